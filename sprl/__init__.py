@@ -1,0 +1,1 @@
+"""Semantic proto-role labelling, with attribution and verb-aspect probes."""

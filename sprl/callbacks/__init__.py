@@ -1,0 +1,1 @@
+"""When a study runs during training, on which ranks, and where it is logged."""

@@ -1,0 +1,1 @@
+"""Sentences, ratings and word lists. Only the DataModules import torch."""

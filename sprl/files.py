@@ -1,0 +1,42 @@
+"""Where downloads live, and writing that never leaves half a file."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+def cache_folder() -> Path:
+    """The folder of downloads and prepared data, which `SPRL_CACHE` moves."""
+    return Path(os.environ.get("SPRL_CACHE") or "~/.cache/sprl").expanduser()
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a path at which to write a file or folder. It takes `target`'s place only if the block finishes."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+    try:
+        yield (draft := scratch / target.name)
+        if draft.is_dir() and target.is_dir():  # a rename cannot replace a folder that has files in it
+            target.rename(scratch / f"{target.name}.old")
+        draft.replace(target)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_text(target: Path, text: str) -> None:
+    with atomic(target) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def write_json(target: Path, content: Any) -> None:
+    write_text(target, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())

@@ -1,0 +1,1 @@
+"""From words to tokens, packed batches and proto-role predictions."""

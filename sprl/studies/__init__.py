@@ -1,0 +1,1 @@
+"""The papers' experiments: a model and data in, tidy tables out."""
