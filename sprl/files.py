@@ -2,12 +2,18 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
+
+from sprl.errors import SprlError
+
+_NUMBER = re.compile(r"\s*[+-]?[\d.,]*(e[+-]?\d+)?\s*", re.IGNORECASE)
 
 
 def cache_folder() -> Path:
@@ -39,4 +45,21 @@ def write_json(target: Path, content: Any) -> None:
 
 
 def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise SprlError(f"{path} is damaged: {error}") from error
+
+
+def as_text(cell: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run as a formula. Numbers are left alone."""
+    is_formula = (
+        isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell)
+    )
+    return f"'{cell}" if is_formula else cell
+
+
+def unused_path(wanted: Path) -> Path:
+    """`wanted`, or the first of `wanted-2`, `wanted-3`, ... that does not exist."""
+    numbered = (wanted.with_name(f"{wanted.name}-{number}") for number in count(2))
+    return next(path for path in chain([wanted], numbered) if not path.exists())

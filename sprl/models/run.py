@@ -1,0 +1,72 @@
+"""The run folder: where each thing lives, and the version of that arrangement."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from sprl.errors import SprlError
+from sprl.files import read_json
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def open(cls, path: str | Path) -> Self:
+        """An existing run, in a format that this release reads."""
+        run = cls(Path(path).expanduser())
+        if not run.exists():
+            raise SprlError(f"{path} is not a run folder: it has no run.json. `sprl fit` makes one under runs/.")
+        if (version := run.manifest()["format_version"]) > FORMAT_VERSION:
+            raise SprlError(f"{path} has format {version}, and this sprl reads up to {FORMAT_VERSION}. Upgrade sprl.")
+        return run
+
+    def exists(self) -> bool:
+        return self.manifest_file.is_file()
+
+    def manifest(self) -> dict[str, Any]:
+        return read_json(self.manifest_file)
+
+    def finished_model(self) -> Path:
+        if not self.model.is_dir():
+            raise SprlError(f"{self.path} has no model yet: it stopped before its first checkpoint.")
+        return self.model
+
+    @property
+    def manifest_file(self) -> Path:
+        return self.path / "run.json"
+
+    @property
+    def config(self) -> Path:
+        return self.path / "config.yaml"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.path / "checkpoints" / "last.ckpt"
+
+    @property
+    def model(self) -> Path:
+        return self.path / "model"
+
+    @property
+    def data(self) -> Path:
+        return self.path / "data"
+
+    @property
+    def metrics(self) -> Path:
+        return self.path / "metrics.json"
+
+    @property
+    def report(self) -> Path:
+        return self.path / "report.html"
+
+    def analysis(self, name: str, split: str, step: int) -> Path:
+        return self.path / "analyses" / name / f"{split}-{step:06d}"
+
+    def analyses(self, name: str, split: str) -> dict[int, Path]:
+        """The finished folders of one analysis, by step."""
+        finished = (self.path / "analyses" / name).glob(f"{split}-*/findings.json")
+        return dict(sorted((int(file.parent.name.rpartition("-")[2]), file.parent) for file in finished))
