@@ -1,0 +1,133 @@
+"""Find the parts of an active clause: its verb, and the phrases that a passive moves."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sprl.data.inflection import verb_forms, word_set
+from sprl.data.passives import lexicon
+from sprl.data.trees import Tree
+
+QUOTES = word_set("\" “ ” `` '' ‘ ’ ` '")
+_BRACKETS = word_set("( ) [ ] { } < > -LRB- -RRB- -LCB- -RCB-")
+
+
+class NoPassive(Exception):
+    """The clause has no passive, or none that is safe. `reason` is one of a few fixed phrases."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    head: int
+    span: range  # without the commas and stops at its edges
+    ends_in_aside: bool  # "Kim, a doctor": it needs a closing comma wherever the sentence goes on
+
+
+@dataclass(frozen=True)
+class Clause:
+    tree: Tree
+    verb: int
+    subject: Phrase
+    promoted: Phrase  # the object that becomes the subject
+    retained: Phrase | None  # the other object of a ditransitive
+
+    @property
+    def lemma(self) -> str:
+        return self.tree.words[self.verb].lemma.lower()
+
+    @property
+    def objects(self) -> list[Phrase]:
+        """In sentence order, so that the direct object is last."""
+        return sorted(filter(None, (self.promoted, self.retained)), key=lambda phrase: phrase.head)
+
+    @property
+    def middle(self) -> range:
+        """The auxiliaries, adverbs and asides between the subject and the verb."""
+        return range(self.subject.span.stop, self.verb)
+
+    def dependents(self, *relations: str) -> list[int]:
+        return self.tree.children(self.verb, *relations)
+
+    def form(self, index: int) -> str:
+        """A word in lower case. Empty past either end of the sentence."""
+        return self.tree.words[index].form.lower() if 0 <= index < len(self.tree.words) else ""
+
+    def forms(self, indices: Iterable[int]) -> set[str]:
+        return {self.form(index) for index in indices}
+
+    def forms_under(self, head: int, *relations: str) -> set[str]:
+        return self.forms(self.tree.children(head, *relations))
+
+
+def read_clause(tree: Tree, verb: int) -> Clause:
+    word = tree.words[verb]
+    lemma = word.lemma.lower()
+    if word.upos != "VERB" or tree.children(verb, "cop"):
+        raise NoPassive("not a main verb")
+    if tree.children(verb, "nsubj:pass", "csubj:pass", "aux:pass"):
+        raise NoPassive("already passive")
+    objects = tree.children(verb, "obj", "iobj")
+    if not objects:
+        raise NoPassive("no object")
+    if lemma in lexicon.NO_PASSIVE:
+        raise NoPassive("verb has no passive")
+    subjects = tree.children(verb, "nsubj")
+    if not subjects:
+        raise NoPassive("shared subject" if word.relation == "conj" else "no nominal subject")
+    if len(subjects) > 1 or len(objects) > 2 or tree.children(verb, "expl"):
+        raise NoPassive("irregular clause")
+    if not any(word.form.lower() in forms for forms in verb_forms(lemma).values()):
+        raise NoPassive("misspelt or unknown verb")
+    if objects[0] < verb:
+        raise NoPassive("extraction")
+    if subjects[0] > verb:
+        raise NoPassive("question or inversion")
+
+    subject, *phrases = (_read_phrase(tree, head) for head in (*subjects, *objects))
+    if len(phrases) == 1:
+        return Clause(tree, verb, subject, phrases[0], None)
+    recipient, theme = phrases
+    if tree.words[recipient.head].relation == "iobj":
+        if lemma in lexicon.PROMOTES_RECIPIENT:
+            return Clause(tree, verb, subject, recipient, theme)
+        if lemma in lexicon.RECIPIENT_PREPOSITION:
+            return Clause(tree, verb, subject, theme, recipient)
+    raise NoPassive("double object")
+
+
+def _read_phrase(tree: Tree, head: int) -> Phrase:
+    """Treebanks attach punctuation in different ways, so a phrase's own marks are found from the text."""
+    words = tree.words
+    content = [index for index in tree.subtree(head) if words[index].relation != "punct"]
+    start, stop = content[0], content[-1] + 1
+    if any(words[index].relation != "punct" for index in set(range(start, stop)).difference(content)):
+        raise NoPassive("split phrase")
+
+    def is_mark(index: int, marks: frozenset[str]) -> bool:
+        return 0 <= index < len(words) and words[index].relation == "punct" and words[index].form in marks
+
+    def unbalanced(marks: frozenset[str]) -> bool:
+        return sum(is_mark(index, marks) for index in range(start, stop)) % 2 == 1
+
+    last = stop - 1
+    for marks in (QUOTES, _BRACKETS, QUOTES):
+        if unbalanced(marks) and is_mark(stop, marks):
+            stop += 1
+        elif unbalanced(marks) and is_mark(start - 1, marks):
+            start -= 1
+        elif is_mark(start - 1, marks) and is_mark(stop, marks):
+            start, stop = start - 1, stop + 1
+    if unbalanced(QUOTES) or unbalanced(_BRACKETS):
+        raise NoPassive("punctuation in the way")
+
+    # Walk up from the last word: is it inside something that a comma opened?
+    ends_in_aside = False
+    while last != head:
+        first = next(index for index in tree.subtree(last) if words[index].relation != "punct")
+        if first > head and words[first - 1].form == "," and words[last].relation != "conj":
+            ends_in_aside = True
+        last = words[last].head
+    return Phrase(head, range(start, stop), ends_in_aside)

@@ -1,0 +1,49 @@
+"""The word lists behind the passivizer's rules. Verbs and nouns are lemmas."""
+
+from sprl.data.inflection import word_set
+
+# States, measures and symmetric relations, and verbs whose commonest senses resist the passive.
+NO_PASSIVE = word_set("""
+    be have get become remain seem resemble cost weigh last lack fit suit equal total number average mean
+    comprise constitute contain consist concern befall behoove let go come wish hope beware want
+""")
+
+# Two objects. "Kim was given a book", but "A book was bought for Kim".
+PROMOTES_RECIPIENT = word_set("""
+    give offer show tell teach send hand pay promise grant award lend owe deny refuse charge ask serve feed assign
+    allow afford issue quote guarantee fine spare bill allot email e-mail mail
+""")
+RECIPIENT_PREPOSITION = dict.fromkeys(word_set("bring write read sell fax forward pass throw deliver"), "to") | (
+    dict.fromkeys(word_set("buy bake build cook make find fetch order pour knit book prepare"), "for")
+)
+
+# The object is the understood subject of an infinitive, and stays so in the passive: "Kim was urged to go".
+TAKES_INFINITIVE = word_set("""
+    advise allow ask assign authorize beg believe challenge choose command compel consider convince declare direct
+    elect empower enable encourage entitle expect find forbid force hire inspire instruct invite know lead name
+    obligate oblige order permit persuade pick press pressure prompt push remind require select send show teach tell
+    tempt train trust urge use warn appoint design spur
+""")
+# The same for a participle, an adjective or a noun: "Kim was kept waiting", "Kim was elected chair".
+TAKES_PREDICATE = word_set("""
+    appoint believe call catch consider declare deem drive dub elect find hold judge keep label leave make name paint
+    pronounce prove put rate render see set term turn
+""")
+# The object is the hearer of a clause: "Kim was told that it rained".
+TAKES_HEARER = word_set(
+    "advise ask assure convince inform notify persuade promise reassure remind show teach tell warn"
+)
+
+COMPLEMENT_PREPOSITIONS = word_set("to into onto in on from with off out under over through across up down at")
+SENTENCE_ADVERBS = word_set("""
+    actually apparently basically certainly clearly currently definitely eventually finally frequently generally
+    hardly hopefully likely merely normally obviously only possibly potentially presumably previously probably really
+    recently reportedly scarcely simply surely typically ultimately undoubtedly usually rarely barely initially
+    too though however anyway also either yet then instead again today yesterday tomorrow now
+""")
+TIMES = word_set("""
+    second minute hour day night week weekend month year decade century time while moment morning afternoon evening
+    monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
+    september october november december
+""")
+THIRD_PERSON = word_set("he him his she her hers it its they them their theirs")

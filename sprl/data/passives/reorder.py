@@ -1,0 +1,138 @@
+"""Put the passive's words in order, with their case, capitals and commas."""
+
+from collections.abc import Callable, Iterable
+
+from sprl.data.inflection import is_common_word, object_case, subject_case
+from sprl.data.passives import lexicon
+from sprl.data.passives.clause import QUOTES, Clause, Phrase
+from sprl.data.passives.draft import Passive, Slot, finish
+from sprl.data.passives.verb_group import passive_verb_group
+from sprl.data.trees import Word
+
+_SHORT_PHRASE = 5  # words; the agent may follow a phrase this long without seeming to belong to it
+
+
+def reorder(clause: Clause) -> Passive:
+    tree, subject, promoted, retained = clause.tree, clause.subject, clause.promoted, clause.retained
+
+    middle = _slots(clause, clause.middle)
+    if middle and middle[0].word.form == "," and (subject.ends_in_aside or len(middle) == 1):
+        is_shared = sum(slot.word.form == "," for slot in middle) == 2  # it also opens a second aside
+        middle = middle if is_shared else middle[1:]
+    verb_group = passive_verb_group(clause, middle)
+
+    new_subject = _recase(clause, promoted, subject_case, "Nom", "nsubj:pass")
+    agent = _recase(clause, subject, object_case, "Acc", "obl:agent")
+    _move_capital(clause, agent, new_subject)
+
+    objects_end = clause.objects[-1].span.stop
+    agent_place = _agent_place(clause)
+    complements = [
+        slot for slot in _slots(clause, range(clause.verb + 1, agent_place)) if slot.source not in promoted.span
+    ]
+    if retained and retained.head < promoted.head:
+        complements[retained.head - clause.verb - 1].change(relation="obl")
+        place = retained.span.start - clause.verb - 1
+        complements.insert(place, _preposition(lexicon.RECIPIENT_PREPOSITION[clause.lemma], retained.head))
+        complements.sort(key=lambda slot: slot.word.relation != "compound:prt" or slot.word.head != clause.verb)
+
+    rest = _slots(clause, range(agent_place, len(tree.words)))
+    if promoted.ends_in_aside and promoted.span.stop == agent_place and _goes_on_after_comma(clause, objects_end):
+        rest = rest[1:]
+    return finish(
+        tree,
+        [
+            *_slots(clause, range(subject.span.start)),
+            *new_subject,
+            *_closing_comma(promoted, verb_group),
+            *verb_group,
+            *complements,
+            _preposition("by", subject.head),
+            *agent,
+            *_closing_comma(subject, rest),
+            *rest,
+        ],
+    )
+
+
+def _slots(clause: Clause, indices: Iterable[int]) -> list[Slot]:
+    return [Slot(clause.tree.words[index], index) for index in indices]
+
+
+def _preposition(form: str, head: int) -> Slot:
+    return Slot(Word(form, form, "ADP", "IN", head, "case"))
+
+
+def _closing_comma(phrase: Phrase, following: list[Slot]) -> list[Slot]:
+    if phrase.ends_in_aside and following and following[0].word.relation != "punct":
+        return [Slot(Word(",", ",", "PUNCT", ",", phrase.head, "punct"))]
+    return []
+
+
+def _goes_on_after_comma(clause: Clause, index: int) -> bool:
+    """Whether the comma at `index` only closed the object's aside, so that it leaves with the object."""
+    starts = {clause.tree.subtree(child)[0] for child in clause.dependents("obl", "nmod", "xcomp", "ccomp")}
+    return clause.form(index) == "," and index + 1 in starts
+
+
+def _recase(clause: Clause, phrase: Phrase, case: Callable[[str], str], name: str, relation: str) -> list[Slot]:
+    slots = _slots(clause, phrase.span)
+    for index in (phrase.head, *clause.tree.children(phrase.head, "conj")):
+        slot = slots[index - phrase.span.start]
+        if slot.word.upos == "PRON" and case(slot.word.form) != slot.word.form:
+            slot.change(form=case(slot.word.form), feats={**slot.word.feats, "Case": name})
+    slots[phrase.head - phrase.span.start].change(relation=relation)
+    return slots
+
+
+def _move_capital(clause: Clause, agent: list[Slot], new_subject: list[Slot]) -> None:
+    """Hand the capital of a sentence or a quotation to the word that now opens it."""
+    words, start = clause.tree.words, clause.subject.span.start
+    old, new = (next(slot for slot in slots if slot.word.relation != "punct") for slots in (agent, new_subject))
+    opens_sentence = not any(character.isalpha() for word in words[:start] for character in word.form)
+    is_name = _keeps_capital(clause, old.word)
+    had_capital = words[old.source or 0].form[0].isupper()
+    always_capital = is_name or old.word.form == "me"
+    opens_quotation = clause.form(start - 1) in QUOTES | {":", ".", "!", "?"}
+    if not is_name:
+        old.change(form=old.word.form.lower())
+    if (opens_sentence or (had_capital and (opens_quotation or not always_capital))) and new.word.form.islower():
+        new.change(form=new.word.form[0].upper() + new.word.form[1:])
+
+
+def _keeps_capital(clause: Clause, word: Word) -> bool:
+    if word.upos in ("DET", "PRON", "ADP", "NUM"):
+        return word.form == "I" or (word.upos == "NUM" and not word.form.isalpha())
+    if word.upos == "PROPN" or word.xpos.startswith("NNP") or not word.form[1:].islower():
+        return True
+    # Adjectives made from names are not in the dictionary: *Israeli*, *Victorian*.
+    return word.upos == "ADJ" and (word.lemma[:1].isupper() or not is_common_word(word.form.split("-")[0]))
+
+
+def _agent_place(clause: Clause) -> int:
+    """The by-phrase follows particles, small clauses and short complements: *was put on the shelf by Kim*."""
+    tree = clause.tree
+    place = clause.objects[-1].span.stop
+    longest = max(_SHORT_PHRASE, len(clause.subject.span))
+    for child in clause.dependents():
+        word, span = tree.words[child], tree.subtree(child)
+        if span[0] != place:
+            continue
+        inside = [tree.words[index] for index in span]
+        has_clause = any(other.upos in ("VERB", "AUX") and other.relation != "amod" for other in inside)
+        refers_back = any(other.upos == "PRON" and other.form.lower() in lexicon.THIRD_PERSON for other in inside)
+        if word.relation == "compound:prt":
+            passes = True
+        elif word.relation == "xcomp":
+            passes = len(span) == 1 or not (has_clause or len(span) > 2 * longest)
+        elif word.relation == "advmod":
+            passes = len(span) <= 3 and clause.form(child) not in lexicon.SENTENCE_ADVERBS
+        else:
+            is_complement = bool(clause.forms_under(child, "case") & lexicon.COMPLEMENT_PREPOSITIONS)
+            is_time = word.lemma.lower() in lexicon.TIMES or word.upos == "NUM"
+            passes = word.relation in ("obl", "nmod") and not (has_clause or refers_back or len(span) > longest)
+            passes &= (is_complement and not is_time) or len(clause.subject.span) > _SHORT_PHRASE
+        if not passes or len(span) != span[-1] + 1 - place or inside[0].relation == "punct":
+            break
+        place = span[-1] + 1
+    return place
