@@ -48,6 +48,11 @@ _AGREEMENT_OF_WORD = {
 _PARTITIVES = word_set("all any some most more none enough half lot lots plenty rest remainder majority % percent")
 _PLURAL_AFTER_A = word_set("number couple dozen handful bunch variety host total")
 _SINGULAR_NAMES = word_set("states nations netherlands philippines times airlines airways motors")
+_PERSON_ENDINGS = ("er", "or", "ist", "ent", "ant", "ian", "ee", "man", "men", "friend", "one", "body")
+_PERSONS = word_set("""
+    person people child kid baby boy girl guy lady folk staff crew family couple wife husband son aunt uncle colleague
+    chief chef cook nurse boss expert official professional individual attorney judge guest host adult waitress
+""")
 _CURRENCIES = word_set("$ us$ c$ £ € ¥ #")
 
 
@@ -96,6 +101,11 @@ def is_common_word(form: str) -> bool:
     return bool(lemminflect.getAllLemmas(form.lower()))
 
 
+def may_name_person(noun: str) -> bool:
+    """A generous guess for a singular noun, from its ending and a short list."""
+    return noun.lower() in _PERSONS or noun.lower().endswith(_PERSON_ENDINGS)
+
+
 def verb_tag(word: Word) -> str:
     """A verb's Penn tag, worked out from its features where the tree has no such tags. Empty if neither says."""
     if word.xpos.startswith("VB") or word.xpos == "MD":
@@ -142,6 +152,11 @@ def agreement_of(tree: Tree, head: int) -> Agreement | None:
     # UD v1 hangs the conjunction on the first conjunct, and v2 on the one that follows it.
     conjunctions = {tree.words[cc].form.lower() for word in (head, *conjuncts) for cc in tree.children(word, "cc")}
     if conjunctions & {"and", "&", "plus"}:
+        shares_determiner = tree.children(head, "det", "nmod:poss") and not tree.children(
+            conjuncts[0], "det", "nmod:poss"
+        )
+        if shares_determiner and all(may_name_person(tree.words[word].form) for word in (head, *conjuncts)):
+            return None  # "the owner and manager" may be one person
         return SINGULAR if _forms(tree, head, "det") & {"each", "every"} else PLURAL
     if conjunctions & {"or", "nor"}:
         return _agreement_of_conjunct(tree, conjuncts[-1])
@@ -170,6 +185,10 @@ def _agreement_of_conjunct(tree: Tree, head: int) -> Agreement | None:
     if word.upos == "PROPN":
         return PLURAL if plural and form not in _SINGULAR_NAMES else SINGULAR
     if word.upos == "NOUN" and form not in _PARTITIVES - {"lot", "rest", "half"}:
+        numerals = {tree.words[child].form.lower() for child in tree.children(head, "nummod") if child < head}
+        counts = numerals - {"one", "1"} or _forms(tree, head, "amod") & {"few", "many"}
+        if (plural and determiners & {"a", "an"} and not counts) or (counts and not plural and not determiners):
+            return None  # the words disagree: "a good portions", "4 style"
         return PLURAL if plural else SINGULAR
     if word.upos == "NUM" and (form.isalpha() or measured):
         return PLURAL

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sprl.data.inflection import verb_forms, word_set
+from sprl.data.inflection import may_name_person, verb_forms, word_set
 from sprl.data.passives import lexicon
 from sprl.data.trees import Tree
 
@@ -47,6 +47,27 @@ class Clause:
     def middle(self) -> range:
         """The auxiliaries, adverbs and asides between the subject and the verb."""
         return range(self.subject.span.stop, self.verb)
+
+    @property
+    def is_subject_relative(self) -> bool:
+        """As in *the dog that bit Kim*, which becomes *the dog by which Kim was bitten*."""
+        words = self.tree.words
+        if words[self.verb].relation != "acl:relcl" or len(self.subject.span) > 1:
+            return False
+        opening = next(index for index in self.tree.subtree(self.verb) if words[index].relation != "punct")
+        return opening == self.subject.head and self.form(opening) in ("who", "which", "that")
+
+    @property
+    def agent_pronoun(self) -> str | None:
+        """What a subject relative pronoun is after *by*. None for a *that* which may be a person or a thing."""
+        if self.form(self.subject.head) != "that":
+            return "whom" if self.form(self.subject.head) == "who" else "which"
+        antecedent = self.tree.words[self.tree.words[self.verb].head]
+        may_be_person = antecedent.upos != "NOUN" or may_name_person(antecedent.lemma)
+        return None if may_be_person else "which"
+
+    def has_subject(self, head: int) -> bool:
+        return bool(self.tree.children(head, "nsubj", "csubj", "expl"))
 
     def dependents(self, *relations: str) -> list[int]:
         return self.tree.children(self.verb, *relations)

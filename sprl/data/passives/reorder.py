@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from sprl.data.inflection import is_common_word, object_case, subject_case
 from sprl.data.passives import lexicon
 from sprl.data.passives.clause import QUOTES, Clause, Phrase
+from sprl.data.passives.coordination import find_repeated_subject
 from sprl.data.passives.draft import Passive, Slot, finish
 from sprl.data.passives.verb_group import passive_verb_group
 from sprl.data.trees import Word
@@ -14,6 +15,7 @@ _SHORT_PHRASE = 5  # words; the agent may follow a phrase this long without seem
 
 def reorder(clause: Clause) -> Passive:
     tree, subject, promoted, retained = clause.tree, clause.subject, clause.promoted, clause.retained
+    repeated_subject = find_repeated_subject(clause)
 
     middle = _slots(clause, clause.middle)
     if middle and middle[0].word.form == "," and (subject.ends_in_aside or len(middle) == 1):
@@ -24,6 +26,7 @@ def reorder(clause: Clause) -> Passive:
     new_subject = _recase(clause, promoted, subject_case, "Nom", "nsubj:pass")
     agent = _recase(clause, subject, object_case, "Acc", "obl:agent")
     _move_capital(clause, agent, new_subject)
+    by_phrase = [_preposition("by", subject.head), *agent]
 
     objects_end = clause.objects[-1].span.stop
     agent_place = _agent_place(clause)
@@ -39,20 +42,19 @@ def reorder(clause: Clause) -> Passive:
     rest = _slots(clause, range(agent_place, len(tree.words)))
     if promoted.ends_in_aside and promoted.span.stop == agent_place and _goes_on_after_comma(clause, objects_end):
         rest = rest[1:]
-    return finish(
-        tree,
-        [
-            *_slots(clause, range(subject.span.start)),
-            *new_subject,
-            *_closing_comma(promoted, verb_group),
-            *verb_group,
-            *complements,
-            _preposition("by", subject.head),
-            *agent,
-            *_closing_comma(subject, rest),
-            *rest,
-        ],
-    )
+    if repeated_subject:
+        place, conjunct = repeated_subject
+        pronoun = Slot(tree.words[subject.head])
+        pronoun.change(form="I" if clause.form(subject.head) == "i" else clause.form(subject.head), head=conjunct)
+        rest.insert(sum(slot.source is not None and slot.source < place for slot in rest), pronoun)
+
+    passive = [*new_subject, *_closing_comma(promoted, verb_group), *verb_group, *complements]
+    if clause.is_subject_relative:
+        agent[0].change(form=clause.agent_pronoun)
+        passive = [*by_phrase, *passive]
+    else:
+        passive += [*by_phrase, *_closing_comma(subject, rest)]
+    return finish(tree, [*_slots(clause, range(subject.span.start)), *passive, *rest])
 
 
 def _slots(clause: Clause, indices: Iterable[int]) -> list[Slot]:
@@ -90,17 +92,18 @@ def _move_capital(clause: Clause, agent: list[Slot], new_subject: list[Slot]) ->
     words, start = clause.tree.words, clause.subject.span.start
     old, new = (next(slot for slot in slots if slot.word.relation != "punct") for slots in (agent, new_subject))
     opens_sentence = not any(character.isalpha() for word in words[:start] for character in word.form)
-    is_name = _keeps_capital(clause, old.word)
+    is_name = _keeps_capital(old.word)
     had_capital = words[old.source or 0].form[0].isupper()
     always_capital = is_name or old.word.form == "me"
-    opens_quotation = clause.form(start - 1) in QUOTES | {":", ".", "!", "?"}
+    follows_quote = clause.form(start - 1) in QUOTES and sum(word.form in QUOTES for word in words[:start]) % 2 == 1
+    opens_quotation = (follows_quote and clause.form(start - 2) in ",:") or clause.form(start - 1) in (".", "!", "?")
     if not is_name:
         old.change(form=old.word.form.lower())
     if (opens_sentence or (had_capital and (opens_quotation or not always_capital))) and new.word.form.islower():
         new.change(form=new.word.form[0].upper() + new.word.form[1:])
 
 
-def _keeps_capital(clause: Clause, word: Word) -> bool:
+def _keeps_capital(word: Word) -> bool:
     if word.upos in ("DET", "PRON", "ADP", "NUM"):
         return word.form == "I" or (word.upos == "NUM" and not word.form.isalpha())
     if word.upos == "PROPN" or word.xpos.startswith("NNP") or not word.form[1:].islower():
@@ -124,7 +127,8 @@ def _agent_place(clause: Clause) -> int:
         if word.relation == "compound:prt":
             passes = True
         elif word.relation == "xcomp":
-            passes = len(span) == 1 or not (has_clause or len(span) > 2 * longest)
+            is_clausal = any(other.xpos in ("TO", "VB", "VBD", "VBP", "VBZ") for other in inside)
+            passes = not is_clausal and len(span) <= 2 * longest
         elif word.relation == "advmod":
             passes = len(span) <= 3 and clause.form(child) not in lexicon.SENTENCE_ADVERBS
         else:
