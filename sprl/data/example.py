@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import Any
 
 PROTO_AGENT = ("awareness", "existed_after", "existed_before", "existed_during", "instigation", "sentient", "volition")
 PROTO_PATIENT = ("change_of_location", "change_of_possession", "change_of_state")
@@ -43,3 +44,10 @@ class Example:
     voice: str = UNKNOWN  # "active" or "passive"
     position: str = UNKNOWN  # on the surface, "subject" or "object": a passive's by-phrase is an object
     generated: bool = False  # a passive that sprl made
+
+
+@dataclass(frozen=True)
+class RatedData:
+    splits: dict[str, list[Example]]  # one for each of SPLITS
+    properties: tuple[str, ...]
+    provenance: dict[str, Any]  # JSON, with "protocol", "files" (their sha256) and "notes" (for a run to print)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sprl.data.example import Sentence
 from sprl.data.trees import Tree
 
-_LEANS_LEFT = re.compile(r"[.,;:!?…]+|[)\]}%”’»]|''|n['’]?t|['’](s|m|d|ll|re|ve)", re.IGNORECASE)
+_LEANS_LEFT = re.compile(r"[.,;:!?…]+|[)\]}%”’»]|''|n['’]t|(?-i:nt)|['’](s|m|d|ll|re|ve)", re.IGNORECASE)
 _LEANS_RIGHT = re.compile(r"[(\[{“‘«#£€¥]|``?|[A-Z]{0,2}\$")
 _ONE_WORD = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta"), ("lem", "me"), ("gim", "me"), ("out", "ta")}
 _BARE_CLITICS = {"s", "m", "d", "ll", "re", "ve"}  # as in "its" and "Im", which treebanks split too
