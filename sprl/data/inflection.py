@@ -51,7 +51,11 @@ _SINGULAR_NAMES = word_set("states nations netherlands philippines times airline
 _PERSON_ENDINGS = ("er", "or", "ist", "ent", "ant", "ian", "ee", "man", "men", "friend", "one", "body")
 _PERSONS = word_set("""
     person people child kid baby boy girl guy lady folk staff crew family couple wife husband son aunt uncle colleague
-    chief chef cook nurse boss expert official professional individual attorney judge guest host adult waitress
+    chief chef cook nurse boss expert official professional individual attorney old judge guest host adult waitress
+""")
+_THINGS = word_set("""
+    answer behavior center chapter color computer door error event factor fee filter letter list matter number offer
+    order paper phone plant power river sector stone tree water weather zone
 """)
 _CURRENCIES = word_set("$ us$ c$ £ € ¥ #")
 
@@ -103,7 +107,8 @@ def is_common_word(form: str) -> bool:
 
 def may_name_person(noun: str) -> bool:
     """A generous guess for a singular noun, from its ending and a short list."""
-    return noun.lower() in _PERSONS or noun.lower().endswith(_PERSON_ENDINGS)
+    noun = noun.lower()
+    return noun in _PERSONS or (noun.endswith(_PERSON_ENDINGS) and not noun.endswith("ment") and noun not in _THINGS)
 
 
 def verb_tag(word: Word) -> str:
@@ -182,7 +187,7 @@ def _agreement_of_conjunct(tree: Tree, head: int) -> Agreement | None:
     if form in _CURRENCIES:
         return SINGULAR
     plural = word.xpos in ("NNS", "NNPS") or word.feats.get("Number") in ("Plur", "Ptan")
-    if word.upos == "PROPN":
+    if word.upos in ("PROPN", "X"):
         return PLURAL if plural and form not in _SINGULAR_NAMES else SINGULAR
     if word.upos == "NOUN" and form not in _PARTITIVES - {"lot", "rest", "half"}:
         numerals = {tree.words[child].form.lower() for child in tree.children(head, "nummod") if child < head}

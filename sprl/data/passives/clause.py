@@ -24,6 +24,7 @@ class Phrase:
     head: int
     span: range  # without the commas and stops at its edges
     ends_in_aside: bool  # "Kim, a doctor": it needs a closing comma wherever the sentence goes on
+    late_quote: int | None  # its closing quotation mark, where a comma or a stop comes first
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def read_clause(tree: Tree, verb: int) -> Clause:
     if subjects[0] > verb:
         raise NoPassive("question or inversion")
 
-    subject, *phrases = (_read_phrase(tree, head) for head in (*subjects, *objects))
+    subject, *phrases = (_read_phrase(tree, head, verb) for head in (*subjects, *objects))
     if len(phrases) == 1:
         return Clause(tree, verb, subject, phrases[0], None)
     recipient, theme = phrases
@@ -119,7 +120,7 @@ def read_clause(tree: Tree, verb: int) -> Clause:
     raise NoPassive("double object")
 
 
-def _read_phrase(tree: Tree, head: int) -> Phrase:
+def _read_phrase(tree: Tree, head: int, verb: int) -> Phrase:
     """Treebanks attach punctuation in different ways, so a phrase's own marks are found from the text."""
     words = tree.words
     content = [index for index in tree.subtree(head) if words[index].relation != "punct"]
@@ -137,18 +138,19 @@ def _read_phrase(tree: Tree, head: int) -> Phrase:
     for marks in (QUOTES, _BRACKETS, QUOTES):
         if unbalanced(marks) and is_mark(stop, marks):
             stop += 1
-        elif unbalanced(marks) and is_mark(start - 1, marks):
-            start -= 1
-        elif is_mark(start - 1, marks) and is_mark(stop, marks):
-            start, stop = start - 1, stop + 1
-    if unbalanced(QUOTES) or unbalanced(_BRACKETS):
+        elif is_mark(start - 1, marks) and (unbalanced(marks) or is_mark(stop, marks)):
+            start, stop = start - 1, stop + (not unbalanced(marks))
+    if head > verb and not unbalanced(QUOTES) and is_mark(start - 1, QUOTES):
+        start -= 1  # between a verb and its object, a quotation mark can only open the object
+    is_late = unbalanced(QUOTES) and is_mark(stop, word_set(", .")) and is_mark(stop + 1, QUOTES)
+    if unbalanced(_BRACKETS) or (unbalanced(QUOTES) and not is_late):
         raise NoPassive("punctuation in the way")
 
     # Walk up from the last word: is it inside something that a comma opened?
     ends_in_aside = False
     while last != head:
         first = next(index for index in tree.subtree(last) if words[index].relation != "punct")
-        if first > head and words[first - 1].form == "," and words[last].relation != "conj":
+        if first > head and words[first - 1].form == "," and words[last].relation not in ("conj", "cc"):
             ends_in_aside = True
         last = words[last].head
-    return Phrase(head, range(start, stop), ends_in_aside)
+    return Phrase(head, range(start, stop), ends_in_aside, stop + 1 if is_late else None)

@@ -6,11 +6,12 @@ from sprl.data.inflection import word_set
 NO_PASSIVE = word_set("""
     be have get become remain seem resemble cost weigh last lack fit suit equal total number average mean
     comprise constitute contain consist concern befall behoove let go come wish hope beware include involve deserve
-    know flee marry date mind await feature
+    know flee marry date mind await feature suffer undergo benefit
     make_up bulk_up take_after give_in keep_up
 """)
 # "Lee was joined by Kim" is about company, and "The army was joined by Kim" no longer about enlisting.
 ONLY_WITH_PERSON = word_set("join fail")
+MANDATIVES = word_set("ask demand insist propose recommend request require suggest urge")  # *that it be read*
 WISHES = word_set("like love prefer want need hate fancy")
 PERFORMATIVES = word_set("thank assure promise guarantee tell bet")
 
@@ -29,6 +30,7 @@ IDIOMS = {
         "do": "best utmost trick time",
         "face": "music",
         "find": "way",
+        "gain": "height weight ground momentum",
         "give": "way birth rise ground damn",
         "hit": "nail road roof spot bottom fan high low",
         "hold": "water sway breath tongue ground office",
@@ -36,17 +38,19 @@ IDIOMS = {
         "kick": "bucket ass butt habit",
         "leave": "lot much town home house room country port office school work job company building",
         "lose": "sight track touch face heart ground weight temper patience mind way",
-        "make": "it sense way love fun day living coup headline debut",
+        "make": "it friend sense way love fun day living coup headline debut",
         "name": "it",
         "pay": "visit",
         "play": "ball host",
         "pull": "leg",
         "see": "service action light fit",
         "shake": "hand",
+        "spend": "night",
         "spill": "bean",
         "stand": "chance test trial ground",
         "take": "place part effect time while shape root hold office issue turn look nap walk shower bath break seat "
         "toll name forever",
+        "wave": "goodbye good-bye bye",
         "work": "wonder magic way",
     }.items()
 }

@@ -78,6 +78,10 @@ def _is_sense_without_passive(clause: Clause) -> bool:
         return not is_person
     if lemma == "leave" and clause.tree.words[promoted.head].upos == "PROPN":
         return not clause.dependents("xcomp", "obl", "nmod", "compound")
+    if lemma == "strike" and clause.form(promoted.span.stop) == "as":
+        return True
+    if lemma == "say":
+        return clause.tree.words[promoted.head].upos in ("PROPN", "NUM") or clause.form(clause.subject.head) == "it"
     if lemma in lexicon.WISHES:
         # "Would like tea" and "likes tea hot" are wishes, not attitudes to the tea.
         return bool(clause.forms(clause.dependents("aux")) & {"would", "'d", "’d"} or clause.dependents("advcl"))
@@ -88,7 +92,11 @@ def _binds_pronoun(clause: Clause) -> bool:
     """A pronoun that refers to the subject cannot move in front of it: *Her hand was raised by a girl*."""
     tree, subject, promoted = clause.tree, clause.subject, clause.promoted
     subject_form = clause.form(subject.head)
-    inside = clause.forms(index for index in promoted.span if index != promoted.head) & _THIRD_PERSON_POSSESSIVES
+    nouns = [promoted.head, *tree.children(promoted.head, "conj", "nmod")]
+    inside = {
+        form for noun in nouns for form in clause.forms_under(noun, "nmod:poss", "det")
+    } & _THIRD_PERSON_POSSESSIVES
+    inside -= clause.forms_under(subject.head, "nmod:poss")
     if subject_form in _POSSESSIVES:
         # Two pronouns may swap ("My keys were found by me"), but not over what one cannot part with.
         is_own = _POSSESSIVES[subject_form] in clause.forms_under(promoted.head, "nmod", "det")

@@ -39,7 +39,7 @@ def reorder(clause: Clause) -> Passive:
         complements.insert(place, _preposition(lexicon.RECIPIENT_PREPOSITION[clause.lemma], retained.head))
         complements.sort(key=lambda slot: slot.word.relation != "compound:prt" or slot.word.head != clause.verb)
 
-    rest = _slots(clause, range(agent_place, len(tree.words)))
+    rest = _slots(clause, (index for index in range(agent_place, len(tree.words)) if index != promoted.late_quote))
     if promoted.ends_in_aside and promoted.span.stop == agent_place and _goes_on_after_comma(clause, objects_end):
         rest = rest[1:]
     if repeated_subject:
@@ -78,7 +78,7 @@ def _goes_on_after_comma(clause: Clause, index: int) -> bool:
 
 
 def _recase(clause: Clause, phrase: Phrase, case: Callable[[str], str], name: str, relation: str) -> list[Slot]:
-    slots = _slots(clause, phrase.span)
+    slots = _slots(clause, [*phrase.span, phrase.late_quote] if phrase.late_quote else phrase.span)
     for index in (phrase.head, *clause.tree.children(phrase.head, "conj")):
         slot = slots[index - phrase.span.start]
         if slot.word.upos == "PRON" and case(slot.word.form) != slot.word.form:

@@ -66,14 +66,15 @@ def _has_ellipsis(clause: Clause) -> bool:
     for index in tree.subtree(clause.verb):
         word = tree.words[index]
         is_auxiliary = word.xpos == "MD" or (word.lemma in ("do", "have") and word.upos in ("AUX", "VERB"))
-        is_bare = word.base_relation != "aux" and not tree.children(index, "obj", "xcomp", "ccomp")
+        is_bare = not tree.children(index, "obj", "xcomp", "ccomp") or "as" in clause.forms_under(index, "mark")
         is_parallel = word.base_relation in ("conj", "advcl", "parataxis") and word.head == clause.verb
         if word.relation in ("remnant", "orphan") or (is_auxiliary and is_bare and is_parallel and index > clause.verb):
             return True
     promoted = clause.promoted
     compares = clause.forms_under(promoted.head, "amod", "advmod") | {clause.form(promoted.head)}
     later = clause.forms(index for index in tree.subtree(clause.verb) if index > promoted.head + 1)
-    return bool(compares & {"more", "less", "fewer"}) and "than" in later
+    is_degree = clause.form(promoted.span.start) in ("so", "such") and "that" in later
+    return is_degree or (bool(compares & {"more", "less", "fewer"}) and "than" in later)
 
 
 def _has_unsafe_complement(clause: Clause) -> bool:
@@ -119,6 +120,11 @@ def _has_unfit_object(clause: Clause) -> bool:
     head = tree.words[promoted.head]
     if head.upos in ("VERB", "AUX", "ADV", "ADP", "INTJ") or tree.children(promoted.head, "case", "cop", "mark"):
         return True
+    if head.xpos == "PRP" and tree.children(promoted.head, "nmod", "acl", "amod"):
+        return True
+    end = clause.objects[-1].span.stop
+    if clause.form(end) == "including" or (clause.form(end), clause.form(end + 1)) == ("such", "as"):
+        return True  # these belong to the object, whatever the tree says
     if retained and retained.head > promoted.head:  # the by-phrase must follow it, and still be found
         has_clause = any(tree.words[index].relation == "acl:relcl" for index in retained.span)
         if has_clause or len(retained.span) > LONGEST_RETAINED_OBJECT:
@@ -140,6 +146,8 @@ def _is_interrupted(clause: Clause) -> bool:
     after_verb = set(range(clause.verb, clause.objects[-1].span.start)).difference(clause.objects[0].span)
     return (
         any(is_broken(phrase) for phrase in (clause.subject, clause.promoted))
+        or any(phrase.late_quote for phrase in (clause.subject, clause.retained) if phrase)
+        or any(words[index].relation == "reparandum" for index in clause.tree.subtree(clause.verb))
         or any(words[index].relation == "punct" for index in after_verb)
         or any(words[index].relation == "punct" and clause.form(index) not in ",-" for index in clause.middle)
         or not set(clause.middle).union(after_verb) <= {*clause.tree.subtree(clause.verb), clause.subject.span.stop}

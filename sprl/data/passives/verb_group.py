@@ -49,7 +49,9 @@ def passive_verb_group(clause: Clause, middle: list[Slot]) -> list[Slot]:
     spellings = [slot.word.form.lower().replace("’", "'") for slot in auxiliaries]
     chain = tuple(_kind(spelling, verb, last=n == len(spellings)) for n, spelling in enumerate(spellings, 1))
 
-    if not chain:
+    if not chain and _is_subjunctive(clause):
+        middle.append(Slot(_auxiliary(clause, "be", "be", "aux:pass")))
+    elif not chain:
         if verb_tag(verb) not in ("VBD", "VBP", "VBZ") or not _is_spelt_as(verb, verb_tag(verb)):
             raise NoPassive("no finite verb")
         # After an aside ("Kim, however, left"), and before plain adverbs ("was never seen").
@@ -81,6 +83,12 @@ def _kind(auxiliary: str, verb: Word, last: bool) -> str:
     if auxiliary == "'d":
         return "have" if last and verb_tag(verb) in ("VBN", "VBD") else "modal"
     return _AUXILIARIES.get(auxiliary, "other")
+
+
+def _is_subjunctive(clause: Clause) -> bool:
+    verb = clause.tree.words[clause.verb]
+    is_bare = verb_tag(verb) == "VB" and _is_spelt_as(verb, "VB") and "to" not in clause.forms(clause.middle)
+    return is_bare and verb.relation == "ccomp" and clause.tree.words[verb.head].lemma.lower() in lexicon.MANDATIVES
 
 
 def _is_spelt_as(verb: Word, tag: str) -> bool:
