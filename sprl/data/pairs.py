@@ -59,7 +59,7 @@ def examples_in(tree: Tree) -> Iterator[Example]:
 
 def rated_example(pair: Pair, source: str) -> Example:
     example = _example(pair.tree, sentence_of(pair.tree), pair.verb, pair.argument, pair.position)
-    return replace(example, ratings=pair.ratings, source=source)
+    return _one_full_stop(replace(example, ratings=pair.ratings, source=source))
 
 
 def passive_example(active: Example, tree: Tree, moved: Mapping[int, int]) -> Example | None:
@@ -79,7 +79,7 @@ def passive_example(active: Example, tree: Tree, moved: Mapping[int, int]) -> Ex
     if any(start <= index < stop for index in roles["PRED"] + roles["OTHER"]):
         return None
     is_subject = any(head in own for head in tree.children(verb, *SUBJECTS))
-    return replace(
+    passive = replace(
         active,
         sentence=sentence_of(tree),
         predicate=range(verb, verb + 1),
@@ -90,6 +90,16 @@ def passive_example(active: Example, tree: Tree, moved: Mapping[int, int]) -> Ex
         position="subject" if is_subject else "object",
         generated=True,
     )
+    return _one_full_stop(passive)
+
+
+def _one_full_stop(example: Example) -> Example:
+    """People end a sentence on "Corp." with one full stop, where a treebank has two."""
+    words, spaces = example.sentence.words, example.sentence.space_before
+    is_doubled = len(words) > 1 and words[-1] == "." and words[-2].endswith(".") and not spaces[-1]
+    if is_doubled and example.argument.stop < len(words):
+        return replace(example, sentence=Sentence(words[:-1], spaces[:-1]))
+    return example
 
 
 def _example(tree: Tree, sentence: Sentence, verb: int, argument: Collection[int], position: str) -> Example:

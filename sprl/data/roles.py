@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from sprl.data.example import ROLES
+from sprl.data.inflection import word_set
 from sprl.data.trees import ROOT, Tree
 
 SUBJECTS = ("nsubj", "csubj")
@@ -11,10 +12,10 @@ NOMINAL_ARGUMENTS = ("nsubj", "obj", "iobj")  # the ones that Decomp V2 rates
 _PART_OF_HEAD = {"det", "compound", "flat", "fixed", "nummod", "conj", "cc", "goeswith"}
 _IN_NO_ROLE = {"case", "mark"}
 # "By Friday", "by 3%" and "by mistake" name no agent.
-_NOT_AGENTS = frozenset(
+_NOT_AGENTS = word_set(
     "monday tuesday wednesday thursday friday saturday sunday january february march april may june july august "
     "september october november december today tomorrow tonight noon midnight morning evening night day week month "
-    "year year-end time end deadline then now am pm a.m. p.m. % percent way far mistake accident chance".split()
+    "year year-end time end deadline then now am pm a.m. p.m. % percent way far mistake accident chance"
 )
 
 
