@@ -35,6 +35,15 @@ def atomic(target: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def clear_partial(folder: Path) -> None:
+    """Remove what a killed `atomic` left under a folder, and put back a folder that it was about to replace."""
+    for scratch in list(folder.rglob(".partial-*")):
+        for old in scratch.glob("*.old"):
+            if not (target := scratch.with_name(old.stem)).exists():
+                old.rename(target)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 def write_text(target: Path, text: str) -> None:
     with atomic(target) as draft:
         draft.write_text(text, encoding="utf-8")

@@ -13,7 +13,7 @@ from sprl.errors import SprlError
 from sprl.files import atomic
 from sprl.models.batching import map_batches
 from sprl.models.heads import ARCHITECTURES, classify
-from sprl.models.loading import best_device, frozen, load_config, load_model
+from sprl.models.loading import best_device, frozen, load_config, load_model, translated
 from sprl.models.packing import Packed, max_tokens, pack, run_packed
 from sprl.models.tokens import ARGUMENT_MARKER, PREDICATE_MARKER, Tokens, tokenize_marked
 
@@ -62,10 +62,10 @@ class Classifier(nn.Module):
             raise SprlError(f"{run} is not a run: sprl did not train it. `sprl fit` makes one under runs/.")
         return cls(*load_model(run, AutoModelForSequenceClassification)).to(best_device()).eval()
 
-    def save(self, folder: Path, weights: dict[str, Tensor] | None = None) -> None:
-        """Write safetensors and the tokenizer. `weights` stands in for `model`'s own where those are sharded."""
-        with atomic(folder) as draft:
-            self.model.save_pretrained(draft, state_dict=weights)
+    def save(self, folder: Path) -> None:
+        """Write a folder that plain `from_pretrained` reads too."""
+        with atomic(folder) as draft, translated(f"Cannot save {folder}"):
+            self.model.save_pretrained(draft)
             self.tokenizer.save_pretrained(draft)
 
     @property

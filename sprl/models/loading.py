@@ -31,22 +31,24 @@ def locate(name: str | Path) -> str:
 
 
 @contextmanager
-def _loading(name: str | Path) -> Iterator[None]:
-    """Silence transformers' table of unused weights, since the callers check what matters, and name what fails."""
+def translated(failure: str) -> Iterator[None]:
+    """Turn transformers' errors into messages, and drop its table of unused weights: the callers check what matters."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
+    bars = logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **{**options, "disable": True}))
     try:
         yield
     except SprlError:
         raise
     except (OSError, ValueError, SafetensorError) as error:
-        raise SprlError(f"Cannot load the model {name}: {str(error).strip().splitlines()[0]}") from error
+        raise SprlError(f"{failure}: {str(error).strip().splitlines()[0]}") from error
     finally:
         logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(bars)
 
 
 def load_config(name: str | Path) -> PreTrainedConfig:
-    with _loading(name):
+    with translated(f"Cannot load the model {name}"):
         return AutoConfig.from_pretrained(locate(name), trust_remote_code=False)
 
 
@@ -57,7 +59,7 @@ def load_model(
 
     Weights that the files lack would be random, so they are an error unless a `new_head` is wanted.
     """
-    with _loading(name):
+    with translated(f"Cannot load the model {name}"):
         source = locate(name)
         tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         model, loaded = kind.from_pretrained(

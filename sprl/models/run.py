@@ -35,9 +35,18 @@ class RunFolder:
             raise SprlError(f"{self.path} has no model yet: it stopped before its first checkpoint.")
         return self.model
 
+    def best(self) -> dict[str, Any] | None:
+        """The `step` and validation `accuracy` of the saved model. They are saved with it, so they cannot drift."""
+        return read_json(self.model / "config.json").get("sprl_checkpoint") if self.model.is_dir() else None
+
     @property
     def manifest_file(self) -> Path:
         return self.path / "run.json"
+
+    @property
+    def claim(self) -> Path:
+        """Locked by the job that is writing. It comes first, so it also marks a folder whose job died at the start."""
+        return self.path / ".sprl"
 
     @property
     def config(self) -> Path:
@@ -58,6 +67,10 @@ class RunFolder:
     @property
     def metrics(self) -> Path:
         return self.path / "metrics.json"
+
+    @property
+    def loss(self) -> Path:
+        return self.path / "loss.csv"
 
     @property
     def report(self) -> Path:

@@ -1,0 +1,65 @@
+"""The DataModule of rated pairs."""
+
+from functools import cached_property
+from pathlib import Path
+
+from lightning import LightningDataModule
+
+from sprl.data.batches import ScoringBatches, TrainingBatches
+from sprl.data.decomp import DecompSettings, load_decomp
+from sprl.data.example import RatedData
+from sprl.data.rated_table import load_rated_table
+from sprl.data.store import load_rated
+from sprl.errors import SprlError
+
+
+class ProtoRoleDataModule(LightningDataModule):
+    """Rated pairs of a predicate and its argument, from Decomp or from your own table."""
+
+    def __init__(
+        self,
+        decomp: DecompSettings = DecompSettings(),  # noqa: B008 (frozen)
+        table: str | None = None,
+        table_properties: list[str] | None = None,
+        batch_size: int = 16,
+        balance_voices: bool = True,
+    ) -> None:
+        """
+        Args:
+            decomp: Which of Decomp's data to use.
+            table: Your own rated table, used instead of Decomp.
+            table_properties: The table's columns to train on, if not all of its rating columns.
+            batch_size: Pairs in a step, over all devices together.
+            balance_voices: Repeat the passives in training until there are as many as actives.
+        """
+        super().__init__()
+        if batch_size < 1:
+            raise SprlError("--data.batch_size must be at least 1.")
+        if table is not None and decomp != DecompSettings():
+            raise SprlError("--data.table replaces Decomp, so it cannot go with --data.decomp settings.")
+        self.decomp, self.table, self.table_properties = decomp, table, table_properties
+        self.batch_size, self.balance_voices = batch_size, balance_voices
+        self.stored: Path | None = None  # a resumed run reads the data that it began with
+        self.seed = 0
+
+    @cached_property
+    def rated(self) -> RatedData:
+        if self.stored is not None:
+            return load_rated(self.stored)
+        if self.table is not None:
+            return load_rated_table(Path(self.table), self.table_properties)
+        return load_decomp(self.decomp)
+
+    def prepare_data(self) -> None:
+        for split, examples in self.rated.splits.items():
+            if not examples:
+                raise SprlError(f"The data have no {split} pairs.")
+
+    def train_dataloader(self) -> TrainingBatches:
+        return TrainingBatches(self.rated.splits["train"], self.batch_size, self.seed, self.balance_voices)
+
+    def val_dataloader(self) -> ScoringBatches:
+        return ScoringBatches(self.rated.splits["validation"])
+
+    def test_dataloader(self) -> ScoringBatches:
+        return ScoringBatches(self.rated.splits["test"])

@@ -1,0 +1,132 @@
+"""The LightningModule: how a classifier is trained and scored."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any, Literal
+
+import pandas as pd
+import torch
+from lightning import LightningModule
+from numpy.random import SeedSequence
+from torch import Tensor
+from transformers import get_linear_schedule_with_warmup
+
+from sprl.data.batches import Batch
+from sprl.data.example import Example, RatedData
+from sprl.errors import SprlError
+from sprl.models.classifier import Classifier
+from sprl.models.distributed import from_everyone
+from sprl.models.loading import frozen
+from sprl.models.loss import rating_counts, summed_loss
+from sprl.models.metrics import majority_answers, overall_accuracy, prediction_rows, prediction_table
+from sprl.models.packing import pack
+
+
+class ProtoRoleModule(LightningModule):
+    """A Hugging Face encoder or decoder, fine-tuned to predict each property of a marked pair."""
+
+    def __init__(
+        self,
+        name: str = "distilbert/distilroberta-base",
+        classes: Literal[2, 3] = 2,
+        dropout: float = 0.1,
+        learning_rate: float = 5e-5,
+        weight_decay: float = 0.1,
+        warmup: float = 0.1,
+    ) -> None:
+        """
+        Args:
+            name: The model to start from: a hub name, a folder or a finished run.
+            classes: 2 for one logit per property (a rating above 3), or 3 for the ratings 1-2, 3 and 4-5.
+            dropout: The rate of every dropout layer.
+            learning_rate: AdamW's highest rate, from which it falls in a line to 0.
+            weight_decay: AdamW's decay, which biases and norms are spared.
+            warmup: The share of the steps over which the rate rises from 0.
+        """
+        super().__init__()
+        for flag, value in {"dropout": dropout, "warmup": warmup, "learning_rate": learning_rate}.items():
+            if not 0 <= value < 1:
+                raise SprlError(f"--model.{flag} must be at least 0 and below 1, not {value}.")
+        self.name, self.classes, self.dropout = name, classes, dropout
+        self.learning_rate, self.weight_decay, self.warmup = learning_rate, weight_decay, warmup
+        self.predictions = pd.DataFrame()  # of the latest validation or test, the same on every process
+        self._rows: list[dict[str, Any]] = []
+
+    @property
+    def data(self) -> Any:
+        return self.trainer.datamodule  # type: ignore[attr-defined]
+
+    def configure_model(self) -> None:
+        if not hasattr(self, "classifier"):
+            # `from_pretrained` leaves eval mode on, and Lightning would keep it: no dropout.
+            self.use(Classifier.new(self.name, self.data.rated.properties, self.classes, self.dropout).train())
+
+    def use(self, classifier: Classifier) -> None:
+        """Take this classifier, and tokenize all the data now, so that a bad row cannot stop training midway."""
+        rated: RatedData = self.data.rated
+        examples = list(chain.from_iterable(rated.splits.values()))
+        self.classifier = classifier
+        self._tokens = dict(zip((example.id for example in examples), classifier.encode(examples), strict=True))
+        self._majority = majority_answers(rated.splits["train"], classifier.properties)
+
+    @contextmanager
+    def whole(self) -> Iterator[Classifier]:
+        """The classifier with all of its weights. Every process must enter together."""
+        yield self.classifier
+
+    def forward(self, examples: list[Example]) -> Tensor:
+        return self.classifier(pack([self._tokens[example.id] for example in examples], self.device))
+
+    def transfer_batch_to_device(self, batch: Batch, device: torch.device, dataloader_idx: int) -> Batch:
+        return batch
+
+    def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
+        rank, processes = self.global_rank, self.trainer.world_size
+        # Dropout depends on the step alone, so neither an analysis nor a restart can change what is learnt.
+        torch.manual_seed(SeedSequence([self.data.seed, batch.number, rank]).generate_state(1)[0])
+        examples, properties = batch.share(rank, processes), self.classifier.properties
+        loss = summed_loss(self(examples), rating_counts(examples, properties).to(self.device))
+        ratings = sum(len(example.ratings.get(name, ())) for example in batch.everyone for name in properties)
+        return loss * processes / max(ratings, 1)  # DDP averages, which leaves the global batch's mean
+
+    def validation_step(self, batch: Batch, batch_idx: int) -> None:
+        examples = batch.share(self.global_rank, self.trainer.world_size)
+        with frozen(self):  # float32 even in a bf16 run, as `sprl validate` and `sprl predict` will be
+            self._rows += prediction_rows(examples, self(examples).cpu(), self._majority)
+
+    test_step = validation_step
+
+    def on_validation_epoch_end(self) -> None:
+        self._gather_predictions("validation")
+
+    def on_test_epoch_end(self) -> None:
+        self._gather_predictions("test")
+
+    def _gather_predictions(self, split: str) -> None:
+        self.predictions = prediction_table(list(chain.from_iterable(from_everyone(self._rows))))
+        self._rows = []
+        self.log(f"{split}/accuracy", overall_accuracy(self.predictions), prog_bar=True, sync_dist=True)
+
+    def configure_optimizers(self) -> Any:
+        weights = list(self.parameters())
+        optimizer = torch.optim.AdamW(
+            [
+                {"params": [weight for weight in weights if weight.ndim > 1], "weight_decay": self.weight_decay},
+                {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0.0},
+            ],
+            lr=self.learning_rate,
+            fused=self.trainer.precision != "16-mixed",  # fused, it would unscale gradients only after clipping
+        )
+        steps = int(self.trainer.estimated_stepping_batches)
+        schedule = get_linear_schedule_with_warmup(optimizer, int(self.warmup * steps), steps)
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+    def configure_gradient_clipping(
+        self, optimizer: Any, gradient_clip_val: float | None = None, gradient_clip_algorithm: str | None = None
+    ) -> None:
+        # Lightning refuses to clip for a fused optimizer in mixed precision, though bf16 has no scaling to undo.
+        if gradient_clip_val:
+            by_value = gradient_clip_algorithm == "value"
+            clip = torch.nn.utils.clip_grad_value_ if by_value else torch.nn.utils.clip_grad_norm_
+            clip(self.parameters(), gradient_clip_val)

@@ -1,0 +1,78 @@
+"""Scores as findings."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from sprl.report.findings import Findings
+from sprl.report.style import BLUE, GREY, ORANGE, PAGE, panels, styled
+
+SYSTEMS = {"model": ("model", BLUE), "human": ("rating against rating", ORANGE), "majority": ("majority answer", GREY)}
+MEASURES = ("accuracy", "f1", "macro_f1", "kappa")
+
+
+def score_findings(predictions: pd.DataFrame, scores: pd.DataFrame, protocol: str) -> Findings:
+    scalars = {
+        f"{row['source']}/{row['voice']}/{row['system']}/{row['property']}/{measure}": row[measure]
+        for row in scores.to_dict("records")
+        for measure in MEASURES
+    }
+    model = scores.query("voice == 'all' and property == 'all' and system == 'model'")
+    scalars["accuracy"] = np.average(model["accuracy"], weights=model["ratings"])  # over all sources
+    return Findings(
+        "Scores",
+        notes=[f"Protocol: {protocol}", *failures(predictions)],
+        tables={"summary": summary(scores), "scores": scores, "predictions": predictions},
+        figures={"by-property": _by_property(scores)},
+        captions={
+            "summary": "Accuracy is against each rating, which the proto-role paper calls F1. F1 here is of the "
+            "positive class. Intervals resample sentences.",
+            "by-property": "Accuracy over all voices, with 95% intervals.",
+        },
+        scalars=scalars,
+        shown=("summary",),
+    )
+
+
+def failures(predictions: pd.DataFrame) -> list[str]:
+    """Say so if the scores, however respectable, come from a model that has learnt nothing."""
+    answers = predictions.groupby("property")["predicted"]
+    if answers.size().max() > 1 and answers.nunique().max() == 1:
+        return ["The model is constant: it gives every pair the same answers. Train longer or lower the learning rate."]
+    return []
+
+
+def summary(scores: pd.DataFrame) -> pd.DataFrame:
+    pooled = scores[scores["property"] == "all"]
+    pooled = pooled.assign(order=pooled["system"].map(list(SYSTEMS).index)).sort_values(["source", "voice", "order"])
+    pooled = pooled.sort_values(["source", "voice"], key=lambda column: column.replace("all", ""), kind="stable")
+    bounds = zip(pooled["accuracy_low"], pooled["accuracy_high"], strict=True)
+    return pd.DataFrame(
+        {
+            "source": pooled["source"],
+            "voice": pooled["voice"],
+            "system": [SYSTEMS[system][0] for system in pooled["system"]],
+            "accuracy": pooled["accuracy"],
+            "95%": ["" if np.isnan(low) else f"{low:.1f}–{high:.1f}" for low, high in bounds],
+            "micro F1": pooled["f1"],
+            "macro F1": pooled["macro_f1"],
+            "kappa": pooled["kappa"].round(3) + 0.0,  # the baseline's 0 comes out as -1e-8
+        }
+    )
+
+
+@styled
+def _by_property(scores: pd.DataFrame) -> Figure:
+    rows = scores.query("voice == 'all' and property != 'all'")
+    names = sorted(rows["property"].unique())
+    figure, axes = panels(1, rows["source"].nunique(), width=PAGE, height=0.9 + 0.2 * len(names), sharey=True)
+    for axis, (source, panel) in zip(axes[0], rows.groupby("source"), strict=True):
+        for offset, (system, (label, colour)) in zip((-0.22, 0, 0.22), SYSTEMS.items(), strict=True):
+            if len(points := panel[panel["system"] == system]):
+                y = points["property"].map(names.index) + offset
+                axis.hlines(y, points["accuracy_low"], points["accuracy_high"], color=colour)
+                axis.plot(points["accuracy"], y, "o", color=colour, label=label)
+        axis.set(xlabel=f"accuracy on {source} (%)", ylim=(len(names) - 0.5, -0.5))
+        axis.set_yticks(range(len(names)), names)
+    figure.legend(*axes[0, -1].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return figure
