@@ -10,7 +10,7 @@ import regex
 from sprl.data.conll import MAX_WORDS
 from sprl.data.example import Example, Sentence
 from sprl.data.spacing import natural
-from sprl.data.tables import Row
+from sprl.data.tables import MISSING, Row
 from sprl.errors import SprlError
 
 PAIR_COLUMNS = ("sentence", "predicate", "argument")
@@ -117,7 +117,7 @@ def _places(text: str, name: str, phrase: str, offset: int | str | None) -> list
         raise SprlError(f"the {name} is empty.")
     if not (places := find_phrase(sentence.words, phrase)):
         raise SprlError(f"the {name} {phrase!r} is not in the sentence as whole words, side by side.")
-    if offset is None or offset == "":
+    if offset is None or str(offset) in MISSING:
         return places
     # An offset says which place is meant, so there letter case need not.
     places = find_phrase([word.casefold() for word in sentence.words], phrase.casefold()) or places

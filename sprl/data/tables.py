@@ -18,6 +18,7 @@ from sprl.errors import SprlError
 
 MAX_ROWS_ABOVE_HEADER = 100
 MAX_WORKBOOK_BYTES = 2**31  # unpacked
+MISSING = ("", "NA", "NaN", "nan")  # in a column of numbers, as spreadsheets, R and NumPy write it
 
 _SEPARATORS = ",\t;|"
 _UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".gz", ".zip")

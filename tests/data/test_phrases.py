@@ -46,7 +46,7 @@ def test_no_character_is_lost():
         (("I'm leaving.", "leaving", "I"), [2], [0]),
         (("Kim didn't leave.", "leave", "Kim"), [3], [0]),
         (("The dog bit the dog", "bit", "dog", None, 16), [2], [4]),
-        (("  The  dog bit the dog", "bit", "dog", "", "7.0"), [2], [1]),
+        (("  The  dog bit the dog", "bit", "dog", "NA", "7.0"), [2], [1]),
         (("The dog bit the dog", "bit", "the dog", None, 0), [2], [0, 1]),
         (("The dog ran", "RAN", "the  dog"), [2], [0, 1]),
         (("Kim’s cafe\u0301 shut", "shut", "Kim's café"), [3], [0, 1, 2]),
