@@ -24,7 +24,7 @@ _WORD = regex.compile(
     | (?:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b))
     | (?:\p{{L}}\.){{2,}} | (?:Mrs?|Ms|Dr|Prof)\.(?=\s)
     | (?:(?!{_CLITIC})(?:{_LETTER}|(?<=\p{{L}})['’](?=\p{{L}})|(?<=\d)[.,:](?=\d)))+
-    | [.!?]+ | -+ | `` | ''
+    | [.!?]+ | -+ | _+ | `` | ''
     | (?![\s\u200b\ufeff])\X""",
     regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,
 )
@@ -55,6 +55,12 @@ def _split(text: str) -> tuple[Sentence, tuple[int, ...]]:
             if index + 1 < len(words):
                 spaces[index + 1] &= after
     return Sentence(tuple(words), tuple(spaces)), tuple(starts)
+
+
+def phrase_text(sentence: Sentence, words: Sequence[int]) -> str:
+    """Some of a sentence's words as they are written, with a space for each gap."""
+    spaced = (" " * (sentence.space_before[i] or i - 1 not in words) + sentence.words[i] for i in words)
+    return "".join(spaced).lstrip()
 
 
 def find_phrase(words: Sequence[str], phrase: str) -> list[range]:

@@ -26,6 +26,10 @@ _UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".gz", ".zip")
 Record = tuple[int, Sequence[str]]  # a row's number in its file, and its cells
 
 
+class NotATable(SprlError):
+    """No line names even two of the required columns, so this is not just a misspelt header."""
+
+
 @lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """The spelling under which a column is known: `Argument Start` is `argument_start`."""
@@ -106,7 +110,7 @@ def _lacking(cells: Iterable[str], required: Sequence[str]) -> list[str]:
 
 def _no_header(path: Path, candidates: Iterable[Sequence[str]], required: Sequence[str]) -> SprlError:
     lacking = min((_lacking(cells, required) for cells in candidates), key=len, default=list(required))
-    return SprlError(
+    return (NotATable if len(required) - len(lacking) < 2 else SprlError)(
         f"{path} has no column named {' or '.join(lacking)}. It needs a header row with: {', '.join(required)}."
     )
 
