@@ -1,9 +1,7 @@
 """The files of the original releases, from their publishers or from a folder of the user's."""
 
-import csv
 import gzip
 import hashlib
-import io
 import re
 import tarfile
 import zipfile
@@ -117,15 +115,15 @@ def _text(file: IO[bytes] | gzip.GzipFile, path: Path) -> str:
 
 def tsv_rows(text: str, name: str, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     """Each row's line number and its values in `columns`. Decomp does not quote: a `"` is a word."""
-    rows = csv.reader(io.StringIO(text), delimiter="\t", quoting=csv.QUOTE_NONE)
-    header = next(rows, [])
+    rows = ((number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+    _, header = next(rows, (0, []))
     if missing := [column for column in columns if column not in header]:
         raise SprlError(f"{name} lacks the tab-separated column {missing[0]}. Use the file as it was published.")
     places = [header.index(column) for column in columns]
-    for row in filter(any, rows):
+    for number, row in rows:
         if len(row) != len(header):
-            raise SprlError(f"{name}, line {rows.line_num}: {len(row)} columns, where the header has {len(header)}.")
-        yield rows.line_num, [row[place] for place in places]
+            raise SprlError(f"{name}, line {number}: {len(row)} columns, where the header has {len(header)}.")
+        yield number, [row[place] for place in places]
 
 
 def rating(response: str, name: str, line: int) -> tuple[int, ...]:

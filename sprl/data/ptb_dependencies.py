@@ -95,10 +95,11 @@ def _mark_passives(words: list[Node], arcs: Arcs) -> set[Node]:
     for word in reversed(words):  # only the last auxiliary makes the passive
         head, label = arcs.get(word, (word, "root"))
         form = str(word.form).lower()
-        if label == "aux" and head.category in ("VBN", "VBD") and (head, "aux:pass") not in arcs.values():
-            if (form in FORMS_OF_BE and (form != "'s" or head in passives)) or form.startswith(("get", "got")):
-                arcs[word] = head, "aux:pass"
-                passives.add(head)
+        if label != "aux" or head.category not in ("VBN", "VBD") or (head, "aux:pass") in arcs.values():
+            continue
+        if (form in FORMS_OF_BE and (form != "'s" or head in passives)) or form.startswith(("get", "got")):
+            arcs[word] = head, "aux:pass"
+            passives.add(head)
     for word, (head, label) in arcs.items():
         if head in passives and label in ("nsubj", "csubj"):
             arcs[word] = head, f"{label}:pass"

@@ -64,6 +64,8 @@ def relation(phrase: Node, child: Node, head: Node) -> str:
     """The UD v2 relation of `child` to its sister `head`. Passives are told apart later."""
     if child.category in _BY_CATEGORY:
         return _BY_CATEGORY[child.category]
+    if _restates(phrase, child):
+        return "appos"
     if _is_conjunct(phrase, child, head):
         return "conj"
     if phrase.category in ("PP", "WHPP", "SBAR") and child.category in _PREPOSITIONS | {"DT"}:
@@ -166,6 +168,13 @@ def _is_auxiliary(verb: Node) -> bool:
         "gotten",
     }
     return verb.category in ("MD", "TO") or str(verb.form).lower() in FORMS_OF_BE | others
+
+
+def _restates(phrase: Node, child: Node) -> bool:
+    """The Treebank brackets "$2 million, or 9 cents a share" and "Kim, not Lee" like coordinations."""
+    if [node.category for node in phrase.children[:2]] != ["NP", ","] or phrase.children[3:4] != [child]:
+        return False
+    return phrase.category == "NP" and [word.form for word in phrase.children[2].words()] in (["or"], ["not"])
 
 
 def _is_conjunct(phrase: Node, child: Node, head: Node) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from sprl.data.example import ROLES, SPLITS, Example, RatedData, Sentence
+from sprl.errors import SprlError
 from sprl.files import read_json, write_json
 
 _LABELS = ("id", "sentence_id", "source", "lemma", "voice", "position", "generated")
@@ -26,10 +27,13 @@ def load_rated(folder: Path) -> RatedData:
 
     splits: dict[str, list[Example]] = {split: [] for split in SPLITS}
     shared: dict[Any, Any] = {}
-    for batch in datasets.load_from_disk(str(folder / "examples")).data.to_batches(max_chunksize=1000):
+    try:
+        table, about = datasets.load_from_disk(str(folder / "examples")).data, read_json(folder / "about.json")
+    except (OSError, ValueError) as error:  # Arrow's and JSON's errors are ValueErrors
+        raise SprlError(f"The examples in {folder} are missing or damaged: {error}") from None
+    for batch in table.to_batches(max_chunksize=1000):
         for record in batch.to_pylist():
             splits[record["split"]].append(_example(record, shared))
-    about = read_json(folder / "about.json")
     return RatedData(splits, tuple(about["properties"]), about["provenance"])
 
 
@@ -40,7 +44,7 @@ def _record(example: Example, split: str, properties: tuple[str, ...]) -> dict[s
         "space_before": example.sentence.space_before,
         "predicate": [example.predicate.start, example.predicate.stop],
         "argument": [example.argument.start, example.argument.stop],
-        "roles": dict(example.roles),
+        "roles": {role: example.roles.get(role, ()) for role in ROLES},
         "ratings": {name: example.ratings.get(name, ()) for name in properties},
         **{name: getattr(example, name) for name in _LABELS},
     }

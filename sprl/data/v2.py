@@ -1,7 +1,6 @@
 """The original Decomp V2 (White et al., 2016): a table of ratings that points into EWT 1.2."""
 
 import html
-import io
 from collections.abc import Mapping
 
 from sprl.data.conll import parse_conllu
@@ -28,7 +27,7 @@ def read_v2(texts: Mapping[str, str], bulkfiltered: bool) -> Release:
     rated_sentences = {pair[0] for pair in ratings}
     trees: dict[str, tuple[Tree, str]] = {}
     for file, (ud_split, split) in zip(EWT, SPLIT_NAMES.items(), strict=True):
-        for number, tree in enumerate(parse_conllu(io.StringIO(texts[file.name]), file.name), 1):
+        for number, tree in enumerate(parse_conllu(texts[file.name].split("\n"), file.name), 1):
             if f"{file.name} {number}" in rated_sentences:
                 trees[f"{file.name} {number}"] = Tree(f"ewt-{ud_split}-{number}", tree.words), split
 
