@@ -74,6 +74,10 @@ def _attach(phrase: Node, arcs: Arcs, gaps: dict[str, tuple[Node, str]], head_wo
                 arcs[head_words[subject]] = head_words[head], "expl" if is_dummy else "obj"
         elif child.children and (trace := _DISPLACED.fullmatch(str(child.children[0].form))) and child not in overt:
             gaps[trace[1]] = head_words[head], relation(phrase, child, head)
+    after_head = [child for child in overt[overt.index(head) + 1 :] if child.category not in PUNCTUATION]
+    for child, following in pairwise(after_head):
+        if arcs[head_words[child]][1] == "cc":  # UD v2 hangs a conjunction on what it introduces
+            arcs[head_words[child]] = head_words[following], "cc"
 
 
 def _move(word: Node, head: Node, label: str, arcs: Arcs) -> None:

@@ -50,7 +50,7 @@ def roles_of(tree: Tree, verb: int, argument: Collection[int]) -> dict[str, tupl
     # A span can take in words that lie in a gap of the argument. They are not the argument's.
     heads = [head for head in core if head in argument] or [i for i in argument if tree.words[i].head not in argument]
     roles = {index: role for head in heads for index, role in _inner_roles(tree, head) if index in argument}
-    for head in core:
+    for head in set(core).difference(heads):
         for index, _ in _inner_roles(tree, head):
             roles.setdefault(index, "OTHER")
     for index in (verb, *tree.children(verb, "compound:prt")):
