@@ -17,7 +17,7 @@ _WRAPPED_WIDTH = 55  # a shorter line was ended on purpose
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*$")
 _RELATIONS = {
     "ROOT": "root", "dative": "iobj", "poss": "nmod:poss", "relcl": "acl:relcl", "prt": "compound:prt",
-    "predet": "det:predet", "preconj": "cc:preconj", "nmod": "compound", "npadvmod": "obl:npmod", "quantmod": "advmod",
+    "predet": "det:predet", "preconj": "cc:preconj", "npadvmod": "obl:npmod", "quantmod": "advmod",
     "attr": "xcomp", "acomp": "xcomp", "oprd": "xcomp", "intj": "discourse", "meta": "dep",
     "prep": "obl", "agent": "obl", "pobj": "obl", "pcomp": "advcl",
 }  # fmt: skip
@@ -83,7 +83,9 @@ def tree_of(tokens: Sequence[Any], name: str) -> Tree:
     ]
     clear = Tree(name, tuple(words))
     for index, word in enumerate(clear.words):
-        if clear.children(index, "agent"):
+        if word.relation == "nmod":  # before its noun, unlike UD's
+            words[index] = replace(words[index], relation="compound")
+        if word.xpos == "VBN" and clear.children(index, "agent") and not clear.children(index, "nsubj"):
             words[index] = replace(words[index], feats={"Voice": "Pass"})
         if word.relation == "attr" and clear.children(word.head, "expl"):  # there is a dog
             words[index] = replace(words[index], relation="nsubj")

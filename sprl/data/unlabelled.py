@@ -39,13 +39,14 @@ def read_unlabelled(path: str | Path) -> Unlabelled:
 
 
 def _from_trees(path: Path, trees: Iterator[Tree]) -> Unlabelled:
-    rows = ((_cells(example), example) for tree in trees for example in examples_in(tree))
+    rows = ((cells_of(example), example) for tree in trees for example in examples_in(tree))
     if (first := next(rows, None)) is None:
         raise SprlError(f"{path} has no verb with a subject or an object. In CoNLL-U a verb has the UPOS tag VERB.")
     return Unlabelled(path, TREE_COLUMNS, chain([first], rows))
 
 
-def _cells(example: Example) -> tuple[str | int, ...]:
+def cells_of(example: Example) -> tuple[str | int, ...]:
+    """A pair under `TREE_COLUMNS`."""
     sentence, spans = example.sentence, (example.predicate, example.argument)
     ends = sentence.word_ends
     starts = [ends[span.start] - len(sentence.words[span.start]) for span in spans]
