@@ -1,13 +1,13 @@
 """Do the words that a method ranks highest matter? Take them out, or keep only them, and see how the model answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import torch
 from torch import Tensor
 
 from sprl.data.example import Example
@@ -22,19 +22,42 @@ from sprl.studies.faithfulness_protocol import SLOW, Protocol
 from sprl.studies.perturbations import Ids, Item, perturb, sentence_key, stand_ins, stock_of
 from sprl.studies.spread import Spread, here
 
-COLUMNS = ("id", "sentence_id", "method", "perturbation", "measure", "size", "property", "fall", "seconds")
+COLUMNS = ("id", "sentence_id", "method", "perturbation", "measure", "size", "property", "seconds", "fall")
 QUICK = Protocol((*REPORTED_RULES, "occlusion"), ("deletion",), ("comprehensiveness",), sizes=(1,), random_orders=8)
 QUICK_SENTENCES, QUICK_WORDS = 32, range(5, 31)
 _CHUNK = 64  # items whose perturbed inputs are scored together
 
 
-@dataclass(frozen=True)
-class _Trial:
-    labels: tuple[Any, ...]  # the first of COLUMNS, up to the property
-    whole: Ids
-    perturbed: list[Ids]  # one for each order of the words
+Row = tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class _Case:
+    """An item with its random draws, which so depend neither on the method nor on how the work is shared out."""
+
+    item: Item
+    shuffled: np.ndarray
+    replacements: dict[str, dict[int, Ids]]  # by perturbation
+    for_slow: bool
+
+    def random_orders(self, count: int) -> list[np.ndarray]:
+        """Turns of one order put different words first, which steadies their mean."""
+        return [np.roll(self.shuffled, turn) for turn in {len(self.shuffled) * n // count for n in range(count)}]
+
+    def ranked(self, scores: Tensor) -> np.ndarray:
+        """Ties fall at random, or a method that gave every word 0 would be judged on word order."""
+        return self.shuffled[np.argsort(-scores.numpy()[self.shuffled], kind="stable")]
+
+    def perturbed(self, order: np.ndarray, perturbation: str, measure: str, size: int) -> Ids:
+        words = list(self.item.words)
+        taken = order[:size] if measure == "comprehensiveness" else order[size:]
+        return perturb(self.item.tokens, {words[place] for place in taken}, self.replacements[perturbation])
+
+
+class _Trial(NamedTuple):
+    labels: Row
+    inputs: list[Ids]  # one for each order of the words
     contrast: Tensor
-    seconds: float
 
 
 def faithfulness(
@@ -73,64 +96,53 @@ def items_of(classifier: Classifier, examples: Sequence[Example]) -> list[Item]:
 def _falls(subject: Subject, items: Sequence[Item], protocol: Protocol, spread: Spread) -> pd.DataFrame:
     require_packages(protocol.judged)
     stock, limit = stock_of(items), max_tokens(subject.model.config)
-    for item in items:
-        if len(item.words) <= max(protocol.sizes):
-            raise SprlError(f"{item.id}: taking out {max(protocol.sizes)} words would leave none.")
+    cases = [_case(item, number, subject.mask_id, protocol, stock, limit) for number, item in enumerate(items)]
 
-    def measure(numbers: Sequence[int]) -> list[list[tuple[Any, ...]]]:
-        rows = []
-        for start in range(0, len(numbers), _CHUNK):
-            chunk = {number: tuple(items[number].tokens.ids) for number in numbers[start : start + _CHUNK]}
-            logits = subject.logits(_fitting(ids, items[number], limit) for number, ids in chunk.items())
-            trials = [
-                list(_trials(subject, items[number], number, subject.contrasts(logits[ids]), protocol, stock))
-                for number, ids in track(chunk.items(), f"Explaining items from {start + 1} of {len(numbers)}")
-            ]
-            logits |= subject.logits(
-                _fitting(ids, items[number], limit)
-                for number, its_trials in zip(chunk, trials, strict=True)
-                for trial in its_trials
-                for ids in trial.perturbed
-            )
-            rows += [[_row(trial, logits) for trial in its_trials] for its_trials in trials]
-        return rows
+    def measure(part: Sequence[_Case]) -> list[list[Row]]:
+        starts = track(range(0, len(part), _CHUNK), "Faithfulness")
+        return [rows for start in starts for rows in _judge(subject, part[start : start + _CHUNK], protocol)]
 
     with frozen(subject.model):
-        return pd.DataFrame([row for rows in spread(measure, range(len(items))) for row in rows], columns=COLUMNS)
+        return pd.DataFrame([row for rows in spread(measure, cases) for row in rows], columns=COLUMNS)
 
 
-def _fitting(ids: Ids, item: Item, limit: int) -> Ids:
-    if len(ids) > limit:  # swapping can lengthen a sentence
-        raise SprlError(f"{item.id}: this takes {len(ids)} tokens, and the model reads {limit}. Lower --longest.")
-    return ids
+def _case(item: Item, number: int, mask_id: int, protocol: Protocol, stock: Sequence[Ids], limit: int) -> _Case:
+    if len(item.words) <= max(protocol.sizes):
+        raise SprlError(f"{item.id}: taking out {max(protocol.sizes)} words would leave none.")
+    random = np.random.default_rng([protocol.seed, number])
+    shuffled = random.permutation(len(item.words))
+    replacements = {how: stand_ins(item, how, mask_id, stock, random) for how in protocol.perturbations}
+    added = sum(max(0, len(ids) - len(item.words[word])) for word, ids in replacements.get("swapping", {}).items())
+    if len(item.ids) + added > limit:
+        raise SprlError(f"{item.id}: this needs {len(item.ids) + added} tokens, and the model reads at most {limit}.")
+    return _Case(item, shuffled, replacements, number < protocol.slow_items)
 
 
-def _trials(
-    subject: Subject, item: Item, number: int, contrasts: Tensor, protocol: Protocol, stock: Sequence[Ids]
-) -> Iterator[_Trial]:
-    """Rank an item's words by each method, and make the inputs that will judge each ranking."""
-    words, random = np.array(list(item.words)), np.random.default_rng([protocol.seed, number])
-    shuffled = random.permutation(len(words))
-    replacements = {name: stand_ins(item, name, subject.mask_id, stock, random) for name in protocol.perturbations}
-    for method, perturbations in protocol.judged.items():
-        if method in SLOW and number >= protocol.slow_items:
-            continue
-        started = perf_counter()
-        if method == "random":  # turns of one order put different words first, which steadies the mean
-            turns = {len(words) * turn // protocol.random_orders for turn in range(protocol.random_orders)}
-            orders = [[np.roll(shuffled, turn) for turn in turns]] * len(contrasts)
-        else:  # ties fall at random, or a method that gave all words 0 would be judged on word order
-            scores = subject.attribute(method, item, contrasts).numpy()[shuffled]
-            orders = [[shuffled[np.argsort(-column, kind="stable")]] for column in scores.T]
-        seconds = perf_counter() - started
-        for how, measure, size in product(perturbations, dict.fromkeys(protocol.measures), sorted({*protocol.sizes})):
-            taken = slice(size) if measure == "comprehensiveness" else slice(size, None)
-            for name, contrast, its_orders in zip(subject.properties, contrasts, orders, strict=True):
-                perturbed = [perturb(item.tokens, {*words[order[taken]]}, replacements[how]) for order in its_orders]
-                labels = (item.id, item.sentence_id, method, how, measure, size, name)
-                yield _Trial(labels, tuple(item.tokens.ids), perturbed, contrast, seconds)
+def _judge(subject: Subject, cases: Sequence[_Case], protocol: Protocol) -> list[list[Row]]:
+    """Each case's rows. All the perturbed inputs are gathered first, so that none is run twice."""
+    logits = subject.logits(case.item.ids for case in cases)
+    contrasts = {case: subject.contrasts(logits[case.item.ids]) for case in cases}
+    trials: dict[_Case, list[_Trial]] = {case: [] for case in cases}
+    for method in protocol.judged:
+        chosen, started = [case for case in cases if case.for_slow or method not in SLOW], perf_counter()
+        if method == "random":
+            orders = [[case.random_orders(protocol.random_orders)] * len(subject.properties) for case in chosen]
+        else:
+            scores = subject.attribute(method, [case.item for case in chosen], [contrasts[case] for case in chosen])
+            orders = [[[case.ranked(column)] for column in its.T] for case, its in zip(chosen, scores, strict=True)]
+        seconds = (perf_counter() - started) / max(1, len(chosen))
+        for case, by_property in zip(chosen, orders, strict=True):
+            for name, contrast, its_orders in zip(subject.properties, contrasts[case], by_property, strict=True):
+                trials[case] += [
+                    _Trial(
+                        (method, *test, name, seconds), [case.perturbed(order, *test) for order in its_orders], contrast
+                    )
+                    for test in protocol.tests(method)
+                ]
+    logits |= subject.logits(ids for its in trials.values() for trial in its for ids in trial.inputs)
 
+    def row(item: Item, trial: _Trial) -> Row:
+        perturbed = torch.stack([logits[ids] for ids in trial.inputs]).mean(0)
+        return (item.id, item.sentence_id, *trial.labels, float((logits[item.ids] - perturbed) @ trial.contrast))
 
-def _row(trial: _Trial, logits: dict[Ids, Tensor]) -> tuple[Any, ...]:
-    falls = [float((logits[trial.whole] - logits[ids]) @ trial.contrast) for ids in trial.perturbed]
-    return (*trial.labels, sum(falls) / len(falls), trial.seconds)
+    return [[row(case.item, trial) for trial in trials[case]] for case in cases]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Self
 
 import torch
@@ -12,7 +12,7 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from sprl.attribution import decompose, peers, token_contributions
 from sprl.errors import SprlError
-from sprl.models.batching import focus_on
+from sprl.models.batching import focus_on, map_batches, pad
 from sprl.models.classifier import Classifier
 from sprl.progress import track
 from sprl.studies.perturbations import Ids, Item, perturb
@@ -68,31 +68,53 @@ class Subject:
             for ids, logits in zip(same, peers.logits_of(self.model, torch.tensor(same)).cpu(), strict=True)
         }
 
-    def attribute(self, method: str, item: Item, contrasts: Tensor) -> Tensor:
-        """(words, properties): what the method says that each word adds to each margin."""
-        device = self.model.device
-        ids = torch.tensor(item.tokens.ids, device=device)
-        groups = focus_on([item.tokens], [[(word,) for word in item.words]], device)
+    def attribute(self, method: str, items: Sequence[Item], contrasts: Sequence[Tensor]) -> list[Tensor]:
+        """For each item, (words, properties): what the method says that each word adds to each margin."""
         if method in _PEERS:
-            return _PEERS[method](self.model, ids, groups[0], self.mask_id, contrasts).cpu()
-        if method == "leave_one_out":
-            inputs = [tuple(item.tokens.ids), *(perturb(item.tokens, [word], {word: ()}) for word in item.words)]
-            margins = torch.stack(list(map(self.logits(inputs).__getitem__, inputs))) @ contrasts.T
-            return margins[0] - margins[1:]
+            return [
+                _PEERS[method](self.model, ids[0], groups[0], self.mask_id, its_contrasts).cpu()
+                for item, its_contrasts in track(zip(items, contrasts, strict=True), method, len(items))
+                for ids, groups, _ in [self._batch([item])]
+            ]
+        by_logit = self._leave_one_out(items) if method == "leave_one_out" else self._decompose(method, items)
+        return [values @ its_contrasts.T for values, its_contrasts in zip(by_logit, contrasts, strict=True)]
+
+    def _leave_one_out(self, items: Sequence[Item]) -> list[Tensor]:
+        shortened = [[perturb(item.tokens, [word], {word: ()}) for word in item.words] for item in items]
+        logits = self.logits(chain((item.ids for item in items), *shortened))
+        return [
+            logits[item.ids] - torch.stack([logits[ids] for ids in inputs])
+            for item, inputs in zip(items, shortened, strict=True)
+        ]
+
+    def _decompose(self, rule: str, items: Sequence[Item]) -> list[Tensor]:
         used = [logit for rivals in self.properties.values() for logit in rivals]
-        if method == "additive" and len(used) < len(item.words):  # a pass an output is then less than a pass a word
-            by_token = token_contributions(self.model, ids[None], outputs=used).tokens[0, 0]
-            by_word = groups[0].to(by_token) @ by_token
-        else:
-            by_word = decompose(self.model, ids[None], groups, outputs=used, rule=method).focus[0]
-        return by_word.to(contrasts) @ contrasts[:, used].T
+
+        def work(batch: list[int]) -> list[Tensor]:
+            ids, groups, mask = self._batch([items[index] for index in batch])
+            if rule == "additive" and len(used) < groups.shape[1]:  # a pass an output, for a pass a word
+                by_token = token_contributions(self.model, ids, mask, outputs=used).tokens[:, 0]
+                by_word = groups.to(by_token) @ by_token
+            else:
+                by_word = decompose(self.model, ids, groups, mask, outputs=used, rule=rule).focus
+            by_logit = by_word.new_zeros(*by_word.shape[:2], self.model.config.num_labels)
+            by_logit[..., used] = by_word
+            return [values[: len(items[index].words)] for index, values in zip(batch, by_logit.cpu(), strict=True)]
+
+        return map_batches(work, [item.tokens for item in items], rule, max_tokens=512)
+
+    def _batch(self, items: Sequence[Item]) -> tuple[Tensor, Tensor, Tensor]:
+        """Input ids, a group for each word, and the attention mask, which hides whatever id pads."""
+        tokens, device = [item.tokens for item in items], self.model.device
+        ids, mask = pad(tokens, self.mask_id, device)
+        return ids, focus_on(tokens, [[(word,) for word in item.words] for item in items], device), mask
 
     def passes(self, method: str, item: Item) -> float:
         """The arithmetic of explaining every word of an item, in forward passes. A busy machine cannot distort it."""
         with FlopCounterMode(display=False) as forward:
-            [logits] = self.logits([tuple(item.tokens.ids)]).values()
+            [logits] = self.logits([item.ids]).values()
         with FlopCounterMode(display=False) as explaining:
-            self.attribute(method, item, self.contrasts(logits))
+            self.attribute(method, [item], [self.contrasts(logits)])
         return explaining.get_total_flops() / forward.get_total_flops()
 
 

@@ -1,6 +1,8 @@
 """What a faithfulness study compares, and how. The command and the report read this without importing torch."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 
 from sprl.errors import SprlError
 
@@ -42,7 +44,7 @@ class Protocol:
                 "Add a method or a perturbation."
             )
 
-    @property
+    @cached_property
     def judged(self) -> dict[str, list[str]]:
         """Each method that some perturbation may judge, with those perturbations. Chance is always measured."""
         pairs = {
@@ -50,3 +52,7 @@ class Protocol:
             for method in (*self.methods, "random")
         }
         return {method: names for method, names in pairs.items() if names}
+
+    def tests(self, method: str) -> list[tuple[str, str, int]]:
+        """Every (perturbation, measure, size) that judges a method."""
+        return list(dict.fromkeys(product(self.judged[method], self.measures, self.sizes)))

@@ -24,6 +24,10 @@ class Item:
     tokens: Tokens
 
     @cached_property
+    def ids(self) -> Ids:
+        return tuple(self.tokens.ids)
+
+    @cached_property
     def words(self) -> dict[int, Ids]:
         """The token ids of each word that has any, in order."""
         words: dict[int, Ids] = {}
