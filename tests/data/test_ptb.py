@@ -1,5 +1,7 @@
 """The trees are model-written, in the Treebank's style."""
 
+import random
+
 import pytest
 
 from sprl.data.passives import NoPassive, passivize
@@ -92,6 +94,33 @@ def test_the_passivizer_takes_converted_trees(thing, passive):
 def test_the_noun_of_an_idiom_is_no_object():
     with pytest.raises(NoPassive):
         passivize(convert("(S (NP-SBJ (NNS Talks)) (VP (VBD took) (NP-CLR (NN place))))"), 1)
+
+
+def test_any_bracketing_becomes_one_tree():
+    draw = random.Random(0)
+    phrases = ["S", "S-1", "SBAR", "VP", "NP", "NP-SBJ", "NP-SBJ-1", "NP-PRD", "WHNP-1", "PP", "PP-2", "ADJP", "PRN"]
+    leaves = [
+        "NN tea",
+        "VBD was",
+        "VBN sold",
+        "IN by",
+        "TO to",
+        "CC or",
+        ", ,",
+        "POS 's",
+        "-NONE- *T*-1",
+        "-NONE- *ICH*-2",
+    ]
+
+    def grow(depth):
+        if depth == 0 or draw.random() < 0.4:
+            return f"({draw.choice(leaves)})"
+        return f"({draw.choice(phrases)} {' '.join(grow(depth - 1) for _ in range(draw.randint(1, 4)))})"
+
+    for _ in range(1000):
+        source = convert(f"(S (NN tea) {grow(4)})")
+        assert len(source.children(-1)) == 1
+        assert source.subtree(-1) == list(range(-1, len(source.words)))
 
 
 @pytest.mark.parametrize("text", ["( (S (NN a))", "( (S (NN a))))", "(S " * 5000], ids=["open", "closed", "deep"])
