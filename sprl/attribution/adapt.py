@@ -32,7 +32,7 @@ def adapt(model: Any) -> Network:
         network = ADAPTERS[kind](model, head == "ForSequenceClassification")
     except AttributeError as error:
         raise SprlError(f"This {name} is a variant that cannot be decomposed: {error}.") from error
-    if model not in _checked:
+    if model not in _checked and network.device.type != "meta":  # which has shapes but no values
         _check(model, network)
         _checked.add(model)
     return network

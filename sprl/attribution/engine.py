@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import product
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -27,7 +27,7 @@ class Decomposition:
     focus: Tensor  # (batch, groups, outputs)
     bias: Tensor  # (batch, outputs)
     logits: Tensor  # (batch, outputs)
-    growth: Tensor  # (batch, groups): the largest ‖focus‖ / ‖total‖ on the way
+    growth: Tensor  # (batch, groups): the largest ‖focus‖ / ‖total‖ after any block, at the token that is read
 
     @property
     def rest(self) -> Tensor:
@@ -105,46 +105,52 @@ def sweep(
             ordinary = OrdinaryPass(network, sentences)
             members = focus[index, :, : sentences.ids.shape[1]]
             for some in members.any(2).any(0).nonzero()[:, 0].split(at_once):  # once even if empty, for the bias
-                rows = _rows(network, sentences, members[:, some])
+                route = _Route.of(network, sentences, members[:, some])
                 for (rule, layer), result in results.items():
-                    parts, bias, growth = _carry(ordinary, rows, layer, found[rule])
+                    parts, bias, growth = _carry(ordinary, route, layer, found[rule])
                     result.focus[index[:, None], some], result.growth[index[:, None], some] = parts, growth
                     result.bias[index], result.logits[index] = bias, ordinary.logits
             del ordinary  # before the next one is built
     return results
 
 
-def _rows(network: Network, sentences: Sentences, members: Tensor) -> tuple[Rows, Rows, Rows]:
-    """Where a focus stream can differ from zero: at the split, after attention, and after the last attention."""
-    real, device, filled = sentences.real, network.device, members.any(2)
-    reached = (members.cumsum(2) > 0 if network.causal else filled[:, :, None]) & real[:, None]
-    return (
-        Rows.where(members, real, device),
-        Rows.where(reached, real, device),
-        Rows.at(sentences.positions, filled, device),
-    )
+class _Route(NamedTuple):
+    """Where a focus stream can differ from zero."""
+
+    members: Rows  # at the split
+    reached: Rows  # after attention
+    read: Rows  # after the last attention
+    watched: Tensor  # where the rows of `read` are in `reached`
+
+    @classmethod
+    def of(cls, network: Network, sentences: Sentences, members: Tensor) -> "_Route":
+        real, positions, device, filled = sentences.real, sentences.positions, network.device, members.any(2)
+        reached = (members.cumsum(2) > 0 if network.causal else filled[:, :, None]) & real[:, None]
+        is_read = (torch.arange(real.shape[1]) == positions[:, None, None]).expand_as(reached)
+        rows = Rows.where(members, real, device), Rows.where(reached, real, device), Rows.at(positions, filled, device)
+        return cls(*rows, is_read[reached].nonzero()[:, 0].to(device))
 
 
-def _carry(
-    ordinary: OrdinaryPass, rows: tuple[Rows, Rows, Rows], layer: int, rule: Rule
-) -> tuple[Tensor, Tensor, Tensor]:
+def _carry(ordinary: OrdinaryPass, route: _Route, layer: int, rule: Rule) -> tuple[Tensor, Tensor, Tensor]:
     """The focus, bias and growth of a `Decomposition`."""
-    members, reached, read = rows
+
+    def focus(carried: Tensor, total: Tensor) -> Tensor:
+        return total - carried if rule.ablates else carried
+
+    def by_group(values: Tensor) -> Tensor:
+        return route.read.grid(values[:, None])[:, 0, 0]
+
     x = ordinary.states[layer]
-    streams = Streams(x[members.source] * (not rule.ablates), torch.zeros_like(x[:1]), members, reached)
-    growth = x.new_zeros(read.shape[:2])
-
-    def focus(total: Tensor) -> Tensor:
-        return streams.spread(total) - streams.focus if rule.ablates else streams.focus
-
+    start = x[route.members.source]
+    streams = Streams(focus(start, start), torch.zeros_like(x[:1]), route.members, route.reached)
+    ratios = []
     for number in range(layer, len(ordinary.traces)):
-        onward = read if number == len(ordinary.traces) - 1 else reached
+        onward, watched = (route.reached, route.watched) if number < len(ordinary.traces) - 1 else (route.read, ...)
         streams = ordinary.traces[number].carry(replace(streams, onward=onward), rule)
-        x = ordinary.states[number + 1]
-        ratio = focus(x).norm(dim=1) / streams.spread(x.norm(dim=1))
-        group = onward.sentence * growth.shape[1] + onward.group
-        growth.view(-1).scatter_reduce_(0, group, ratio.nan_to_num(torch.inf, torch.inf), "amax")
+        total = ordinary.states[number + 1][onward.source[watched]]
+        ratios.append(focus(streams.focus[watched], total).norm(dim=1) / total.norm(dim=1))
+    growth = torch.stack(ratios, dim=1).amax(1, keepdim=True).nan_to_num(torch.inf, torch.inf)  # NaN is an overflow
     streams = ordinary.head.carry(streams, rule)
-    features = read.grid(focus(ordinary.features)[:, None])[:, 0, 0]
+    features = by_group(focus(streams.focus, ordinary.features[route.read.source]))
     bias = ordinary.project(streams.bias.expand(len(features), -1)[:, None])[:, 0] + ordinary.offset
-    return ordinary.project(features), bias, growth
+    return ordinary.project(features), bias, by_group(growth)[..., 0]

@@ -19,7 +19,7 @@ def full_precision(device: torch.device) -> Iterator[None]:
         overall = "highest"
     torch.set_float32_matmul_precision("highest")
     try:
-        with torch.no_grad(), torch.autocast(device.type, enabled=False):
+        with torch.no_grad(), torch.autocast("cpu" if device.type == "meta" else device.type, enabled=False):
             yield
     finally:
         torch.set_float32_matmul_precision(overall)
