@@ -21,6 +21,8 @@ COMMANDS = {
     "judgments": ("judgments", "Make, simulate and analyze the human experiment"),
     "scales": ("scales", "Project verbs on the stativity, telicity and durativity scales"),
     "imperfective": ("imperfective", "Compare verbs in the simple past and the past progressive"),
+    "compare": ("compare", "Compare finished runs in one self-contained page"),
+    "dashboard": ("dashboard", "Build the W&B workspace that compares models"),
     "data": ("data", "Count, export or passivize data without training"),
 }
 
@@ -38,9 +40,9 @@ def run(name: str, arguments: list[str]) -> None:
     if name == "fit":  # LightningCLI has a parser of its own
         command(arguments)
     else:
-        from jsonargparse import auto_cli
+        from sprl.cli.arguments import call
 
-        auto_cli(command, args=arguments, prog=f"sprl {name}")
+        call(command, arguments, f"sprl {name}")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -49,6 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(usage())
         return
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+    os.environ.setdefault("JSONARGPARSE_DEPRECATION_WARNINGS", "off")  # about calls that LightningCLI makes
     try:
         run(name, rest)
     except BrokenPipeError:  # as in `sprl data export | head`; Python flushes stdout once more on its way out
