@@ -10,10 +10,12 @@ from sprl.report.span_plots import add_legend, draw_bars, finish_panel, spans_in
 from sprl.report.spans import (
     GROUPS,
     UNGROUPED,
+    by_group_then_name,
     cells_of,
     evidence_summary,
-    group_of,
+    pair_shares,
     runaway_notes,
+    sample_note,
     share_summary,
     with_groups,
 )
@@ -28,13 +30,10 @@ def contribution_findings(table: pd.DataFrame, property_figures: bool = False) -
     grouped = with_groups(table)
     by_group = evidence_summary(grouped, ["rule", "group", "voice", "position"], list(_SIGNS))
     by_property = evidence_summary(grouped, ["rule", "property", "voice", "position"], list(_SIGNS))
-    shares = share_summary(grouped, ["rule", "group"])
+    shares = share_summary(grouped, pair_shares(grouped), ["rule", "group"])
     findings = Findings(
         "Span contributions",
-        notes=[
-            f"Pairs: {table['id'].nunique()}. Sentences: {table['sentence_id'].nunique()}.",
-            *runaway_notes(table, by_group),
-        ],
+        notes=[sample_note(table), *runaway_notes(table, by_group)],
         tables={"shares": shares, "by_group": by_group, "by_property": by_property, "contributions": table},
         captions={"shares": "Each role's mean share of the four roles' evidence per token, with its 95% interval."},
         scalars=_scalars(grouped),
@@ -51,7 +50,7 @@ def contribution_findings(table: pd.DataFrame, property_figures: bool = False) -
 
 def _scalars(table: pd.DataFrame) -> dict[str, float]:
     """Over all properties, so that any model has them. A bare number cannot be marked, so an unstable one is NaN."""
-    shares = share_summary(table.assign(group=UNGROUPED), ["rule"])
+    shares = share_summary(table, pair_shares(table.assign(group=UNGROUPED)), ["rule"])
     stable = shares[~shares["unstable"]].set_index(["rule", "span"])["mean"]
     scalars = {}
     for rule, runaway in table.groupby("rule", observed=True)["runaway"].mean().items():
@@ -84,7 +83,7 @@ def _draw_groups(summary: pd.DataFrame) -> Figure:
 @styled
 def _draw_properties(summary: pd.DataFrame) -> Figure:
     cells, spans = cells_of(summary), spans_in(summary)
-    properties = sorted(set(summary["property"]), key=lambda name: (GROUPS.index(group_of(name)), name))
+    properties = by_group_then_name(summary["property"])
     width, height = PAGE if len(cells) > 1 else COLUMN, 1 + 0.45 * len(properties)
     figure, grid = panels(1, len(cells), width=width, height=height, sharex=True, sharey=True)
     thickness = 0.8 / len(spans)

@@ -1,6 +1,6 @@
 """Summaries of a table of span contributions, which every figure and claim about spans is built on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from sprl.data.example import PROTO_AGENT, PROTO_PATIENT, ROLES
 from sprl.studies.bootstrap import mean_intervals
 
 AGENT, PATIENT, UNGROUPED = GROUPS = ("proto-agent", "proto-patient", "ungrouped")
+PLACES = ("agent", "patient")
 UNSTABLE_ABOVE = 0.05  # the fraction of a panel's spans that may run away
 UNSTABLE_NOTE = f"Where over {UNSTABLE_ABOVE:.0%} of spans ran away, results are marked unstable and support nothing."
 
@@ -23,6 +24,10 @@ _PLACES = {
 
 def group_of(property_: str) -> str:
     return _GROUP_OF.get(property_, UNGROUPED)
+
+
+def by_group_then_name(properties: Iterable[str]) -> list[str]:
+    return sorted(set(properties), key=lambda name: (GROUPS.index(group_of(name)), name))
 
 
 def with_groups(table: pd.DataFrame) -> pd.DataFrame:
@@ -50,6 +55,13 @@ def with_stability(summary: pd.DataFrame, table: pd.DataFrame, panel: Sequence[s
     return marked.assign(unstable=marked["runaway"] > UNSTABLE_ABOVE)
 
 
+def with_panel_stability(table: pd.DataFrame, panel: Sequence[str] = ("rule", "voice", "position")) -> pd.DataFrame:
+    """Mark the contributions themselves as `unstable` where their panel is, by default in Figure 2."""
+    return table.assign(
+        unstable=table.groupby(list(panel), observed=True)["runaway"].transform("mean") > UNSTABLE_ABOVE
+    )
+
+
 def evidence_summary(table: pd.DataFrame, panel: Sequence[str], signs: Sequence[str]) -> pd.DataFrame:
     """The mean and interval of each span's evidence of each sign, in each panel."""
     by_sign = [mean_intervals(table, sign, [*panel, "span"]).assign(sign=sign) for sign in signs]
@@ -75,10 +87,14 @@ def pair_shares(table: pd.DataFrame) -> pd.DataFrame:
     return long.assign(span=pd.Categorical(long["span"], categories=ROLES))
 
 
-def share_summary(table: pd.DataFrame, panel: Sequence[str]) -> pd.DataFrame:
-    """The mean and interval of each role's share in each panel."""
-    summary = mean_intervals(pair_shares(table), "share", [*panel, "span"])
+def share_summary(table: pd.DataFrame, shares: pd.DataFrame, panel: Sequence[str]) -> pd.DataFrame:
+    """The mean and interval of each role's share in each panel. `shares` is `pair_shares(table)`."""
+    summary = mean_intervals(shares, "share", [*panel, "span"])
     return with_stability(summary, table[table["span"].isin(ROLES)], panel)
+
+
+def sample_note(table: pd.DataFrame) -> str:
+    return f"Pairs: {table['id'].nunique():,}. Sentences: {table['sentence_id'].nunique():,}."
 
 
 def runaway_notes(table: pd.DataFrame, summary: pd.DataFrame) -> list[str]:

@@ -37,7 +37,8 @@ def planted(value, sentences=60, noise=0.05, layers=(0,), properties=SHARED_PROP
     table = pd.MultiIndex.from_product(levels, names=["sentence_id", "cell", "rule", "layer", "span", "property"])
     table = table.to_frame(index=False)
     table[["voice", "position"]] = np.array(CELLS)[table["cell"]]
-    table["id"] = table["sentence_id"].astype(str) + "/" + table.pop("cell").astype(str)
+    table["id"] = table["sentence_id"].astype(str) + np.array(["/a", "/b", "/b/passive", "/a/passive"])[table["cell"]]
+    table["generated"] = table["voice"] == "passive"
     shifts = np.random.default_rng(0).normal(0, noise, (sentences, len(spans)))
     values = np.array([value(row) for row in table.itertuples()])
     values = values * (1 + shifts[table["sentence_id"], table["span"].map(spans.index)])
