@@ -24,17 +24,21 @@ class Context:
     index: int  # where in the sentence this occurrence is
 
     @property
+    def form(self) -> str:
+        return self.sentence.words[self.index]
+
+    @property
     def marked(self) -> str:
         """The sentence with this occurrence in square brackets."""
         words = list(self.sentence.words)
-        words[self.index] = f"[{words[self.index]}]"
+        words[self.index] = f"[{self.form}]"
         return replace(self.sentence, words=tuple(words)).text
 
     @property
     def is_usable(self) -> bool:
         """Not in an overlong sentence, nor fused with a neighbour as in *haven't*, where tokens straddle words."""
         text, end = self.sentence.text, self.sentence.word_ends[self.index]
-        start = end - len(self.sentence.words[self.index])
+        start = end - len(self.form)
         return len(text) <= MAX_CHARACTERS and not (text[:start][-1:].isalnum() or text[end : end + 1].isalnum())
 
 
@@ -54,12 +58,17 @@ class WordContexts:
         """The words that have enough contexts to be studied."""
         return [word for word, contexts in self.contexts.items() if len(contexts) >= self.needed]
 
+    @property
+    def studied(self) -> list[Context]:
+        """Those words' contexts, word by word."""
+        return [context for word in self.words for context in self.contexts[word]]
+
     def scales(self) -> list[Scale]:
         """The list's scales, over those words alone."""
         words = set(self.words)
 
         def found(pole: Pole) -> Pole:
-            kept = tuple(word for word in pole.words if word in words)
+            kept = tuple(sorted(words.intersection(pole.words)))  # so the draws do not depend on a table's order
             if len(kept) < SEEDS + MIN_HELD_OUT:
                 raise SprlError(
                     f"The corpus has {self.needed} or more contexts for {len(kept)} of the {len(pole.words)} words of "

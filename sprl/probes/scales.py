@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sprl.data.verbs_contexts import SEEDS
+from sprl.data.verbs_contexts import SEEDS, WordContexts
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ def moments(embeddings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return embeddings.mean(0), np.where(spread > 0, spread, 1)
 
 
-def word_means(embeddings: np.ndarray, counts: list[int]) -> np.ndarray:
-    """(words, layers, width), from embeddings in which each word's contexts are together."""
+def word_means(embeddings: np.ndarray, data: WordContexts) -> np.ndarray:
+    """(words, layers, width), from the embeddings of `data.studied`."""
+    counts = [len(data.contexts[word]) for word in data.words]
     return np.stack([part.mean(0, dtype=float) for part in np.split(embeddings, np.cumsum(counts)[:-1])])

@@ -34,12 +34,8 @@ def study_scales(
 ) -> Tables:
     """The tables that docs/probes.md describes. `seeds` names the seed words of the paper's single draw."""
     check_settings(data, draws, seeds)
-    embeddings = embed_spread(model, tokenizer, studied_contexts(data), start_token, spread)
+    embeddings = embed_spread(model, tokenizer, data.studied, start_token, spread)
     return scale_tables(embeddings, data, draws, seeds, standardize, seed)
-
-
-def studied_contexts(data: WordContexts) -> list[Context]:
-    return [context for word in data.words for context in data.contexts[word]]
 
 
 def embed_spread(
@@ -74,9 +70,9 @@ def scale_tables(
     standardize: bool = False,
     seed: int = 0,
 ) -> Tables:
-    """The study, from the embeddings of `studied_contexts`."""
+    """The study, from the embeddings of `data.studied`."""
     words, scales = pd.Index(data.words), data.scales()
-    vectors = word_means(embeddings, [len(data.contexts[word]) for word in words])
+    vectors = word_means(embeddings, data)
     if standardize:
         mean, deviation = moments(embeddings)
         vectors = (vectors - mean) / deviation
@@ -159,7 +155,9 @@ def _word_map(vectors: np.ndarray, single: Draw, scale: Scale, words: pd.Index) 
     direction /= np.linalg.norm(direction) or 1
     along = vectors[members] @ direction
     rest = vectors[members] - np.outer(along, direction)
-    left, lengths, _ = np.linalg.svd(rest - rest.mean(0), full_matrices=False)
+    rest -= rest.mean(0)
+    rest /= np.linalg.norm(rest, axis=1, keepdims=True).clip(1e-12)  # or one rare word would own the component
+    left, lengths, _ = np.linalg.svd(rest, full_matrices=False)
     across = left[:, 0] * lengths[0]
     return table.iloc[members].assign(projection=along, across=across * np.sign(across[np.abs(across).argmax()]))
 
@@ -172,7 +170,7 @@ def _sample_tables(data: WordContexts) -> Tables:
         for word in pole.words
     ]
     table = pd.DataFrame(words, columns=["scale", "end", "class", "word", "frequency", "contexts"])
-    contexts = [(context.word, context.marked) for context in studied_contexts(data)]
+    contexts = [(context.word, context.marked) for context in data.studied]
     return {
         "words": table.assign(wanted=data.wanted, studied=table["contexts"] >= data.needed),
         "contexts": pd.DataFrame(contexts, columns=["word", "sentence"]),

@@ -11,12 +11,18 @@ from sprl.studies.bootstrap import resample
 
 ALPHA = 0.05
 MIN_RATED = 5  # verbs, for a correlation with people's durations
+_EXACT_UP_TO = 8  # scipy's rule: the size of the smaller sample
 
 
 def mann_whitney(high: np.ndarray, low: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Along the last axis, the AUC (U over the number of pairs: how often `high` is higher) and the two-sided p."""
-    result = stats.mannwhitneyu(high, low, axis=-1)
-    return result.statistic / (high.shape[-1] * low.shape[-1]), result.pvalue
+    u, p = stats.mannwhitneyu(high, low, axis=-1)
+    if high.ndim > 1 and min(high.shape[1], low.shape[1]) <= _EXACT_UP_TO:
+        # A tie in any row has made scipy approximate them all.
+        untied = np.diff(np.sort(np.c_[high, low])).all(1)
+        if untied.any() and not untied.all():
+            p[untied] = stats.mannwhitneyu(high[untied], low[untied], axis=1).pvalue
+    return u / (high.shape[-1] * low.shape[-1]), p
 
 
 def single_draw(grams: Sequence[np.ndarray], draw: Draw) -> pd.DataFrame:
