@@ -27,8 +27,8 @@ _BOOKKEEPING = re.compile(
     r"|(item|row|line|sent|rater|annotator|coder|judge|worker|participant|subject|subj|user|list|group|condition|cond"
     r"|block|batch|trial|order|session|round|fold|set|version|experiment|age|year|confidence)_?(id)?"
 )
-_RATING = re.compile(r"[1-5]([.,]0+)?")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_RATING = re.compile(r"[1-5]([.,]0+)?([eE]\+0+)?")  # NumPy saves 4 as 4.000e+00
+_NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
 _NAME_THEM = "If that column is not a property, name those that are with --data.table_properties."
 
 
@@ -39,7 +39,9 @@ def load_rated_table(path: str | Path, properties: Sequence[str] | None = None, 
     if len(rows) > MAX_ROWS:
         raise SprlError(f"{path} has more than {MAX_ROWS:,} rows, which is the most that sprl trains on.")
     others = [name for name in rows[0].index if name not in _RESERVED]
-    names = tuple(dict.fromkeys(map(column_key, properties or [name for name in others if _is_rated(name, rows)])))
+    names = tuple(
+        dict.fromkeys(map(column_key, properties or sorted(name for name in others if _is_rated(name, rows))))
+    )
     if not names or set(names) & set(_RESERVED):
         raise SprlError(f"{path} needs a column for each property, with ratings that are whole numbers from 1 to 5.")
 

@@ -1,6 +1,7 @@
 """Write rows as they arrive, for tables too long to hold in memory."""
 
 import csv
+import io
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -27,6 +28,8 @@ def checked_target(output: str | Path | None, source: Path) -> Path | None:
 def write_rows(rows: Iterable[Sequence[object]], target: Path | None) -> None:
     """Write a whole file or none. With no target, print CSV."""
     if target is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would redirect in a code page that lacks most letters
+            sys.stdout.reconfigure(encoding="utf-8")
         _write(rows, sys.stdout, ",")
         return
     with atomic(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:

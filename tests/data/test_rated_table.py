@@ -22,7 +22,10 @@ def by_id(data):
 def test_repeated_rows_are_one_pairs_ratings_and_blanks_are_masked(tmp_path):
     pairs = ["Kim ran.,ran,Kim", "Lee ran.,ran,Lee", "Kim  ran .,ran,kim", "Al ran.,ran,Al", "Jo ran.,ran,Jo"]
     data = load(
-        tmp_path, "split,Change of State,my own", ["train,5,", "dev,1,4.0", "train,4,1", "test,NA,2", "test,,"], pairs
+        tmp_path,
+        "split,Change of State,my own",
+        ["train,5,", "dev,1.00e+00,4.0", "train,4,1", "test,NA,2", "test,,"],
+        pairs,
     )
     assert data.properties == ("change_of_state", "my_own")
     assert {name: example.ratings for name, example in by_id(data).items()} == {

@@ -124,6 +124,12 @@ def test_a_treebanks_pairs_are_found_and_can_be_read_back_as_a_table(tmp_path, p
     assert again == [row + row[8:] for row in rows]
 
 
+def test_redirected_output_is_utf_8_in_any_locale(tmp_path, tiny_run, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", stdout := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    main(["predict", str(tiny_run()), str(table(tmp_path / "pairs.csv", [HEADER, *ROWS]))])
+    assert "Ωmega fell" in stdout.buffer.getvalue().decode()
+
+
 def test_a_formula_stays_text(tmp_path, predict):
     source = table(tmp_path / "pairs.csv", [HEADER, ["1", "=Kim ran", "ran", "Kim", "", "@a"]])
     assert predict(source, "--output", tmp_path / "new" / "out.tsv") == []
