@@ -24,7 +24,13 @@ T = TypeVar("T")
 
 
 def load_items(
-    name: str, table: str | None, split: str, properties: Sequence[str], count: int, lengths: range, seed: int
+    name: str,
+    table: str | None = None,
+    split: str = "validation",
+    properties: Sequence[str] = (),
+    count: int = 100,
+    lengths: range = range(5, 21),
+    seed: int = 0,
 ) -> tuple[Subject, list[Item]]:
     """A model, and a random `count` of its items with a number of words in `lengths`. Input is read first."""
     if hasattr(load_config(name), "sprl"):
