@@ -21,7 +21,7 @@ def call(command: Callable[..., Any] | Mapping[str, Callable[..., Any]], argumen
     parser.add_function_arguments(command, as_positional=True, as_group=False)
     values = parser.instantiate_classes(parser.parse_args(_spelt_out(arguments, vars(parser.get_defaults()))))
     given = [value for name in several for value in values.pop(name)]
-    return command(*given, **vars(values))
+    return command(*given, **values.as_dict())  # vars() would disguise an option named `items` or `keys`
 
 
 def _spelt_out(arguments: list[str], defaults: Mapping[str, Any]) -> list[str]:
