@@ -1,6 +1,7 @@
 """`sprl imperfective`."""
 
 from sprl.cli.output import deliver, output_folder
+from sprl.files import write_json
 
 
 def imperfective(
@@ -50,4 +51,6 @@ def imperfective(
 
     network, tokenizer = load_model(model)
     tables = study_imperfective(network.to(best_device()), tokenizer, tense_pairs, data, outlier_layer, standardize)
+    settings = {"model": model, "outlier_layer": outlier_layer, "standardize": standardize}
+    write_json(folder / "provenance.json", {**settings, "data": source.provenance})
     deliver(imperfective_findings(tables, f"The imperfective paradox in {model}"), folder)

@@ -1,6 +1,7 @@
 """`sprl scales`."""
 
 from sprl.cli.output import deliver, output_folder
+from sprl.files import write_json
 
 
 def scales(
@@ -39,7 +40,8 @@ def scales(
     from sprl.studies.scales import check_settings, study_scales
 
     folder, named = output_folder(output, "scales", model), seeds.replace(",", " ").split()
-    data = VerbSource(corpus, words, contexts_per_word, min_contexts, durations, seed=seed).contexts
+    source = VerbSource(corpus, words, contexts_per_word, min_contexts, durations, seed=seed)
+    data = source.contexts
     check_settings(data, draws, named)
 
     from sprl.models.loading import best_device, load_model
@@ -47,4 +49,6 @@ def scales(
 
     network, tokenizer = load_model(model)
     tables = study_scales(network.to(best_device()), tokenizer, data, draws, named, standardize, start_token, seed)
+    settings = {"model": model, "draws": draws, "seeds": named, "standardize": standardize, "start_token": start_token}
+    write_json(folder / "provenance.json", {**settings, "data": source.provenance})
     deliver(scale_findings(tables, f"Semantic scales in {model}"), folder)

@@ -16,7 +16,7 @@ from sprl.data.trees import Tree
 from sprl.data.verbs_contexts import Context
 from sprl.data.wheel import wheel_trees
 from sprl.errors import SprlError
-from sprl.progress import track
+from sprl.progress import say, track
 
 EWT = "ewt"
 
@@ -32,7 +32,9 @@ class Corpus:
 
     @classmethod
     def named(cls, name: str) -> "Corpus":
-        if name.lower() == EWT:
+        if name == EWT:
+            if Path(EWT).exists():
+                say(f"The corpus {EWT} is EWT 1.2 from Decomp. For your own folder of that name, write ./{EWT}.")
             return cls(EWT, EWT)
         on_hub = name.startswith(corpora_datasets.PREFIX)
         path = corpora_datasets.location(name) if on_hub else Path(name).expanduser()

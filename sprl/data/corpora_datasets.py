@@ -33,17 +33,27 @@ def is_saved(folder: Path) -> bool:
 
 def occurrences(name: str, parts_of_speech: Mapping[str, str]) -> Iterator[Context]:
     column, finder = _parts(name)[3], Finder(parts_of_speech)
-    for split in _splits(name):
-        labels = getattr(getattr((split.features or {}).get("upos"), "feature", None), "names", None)
-        for row in split:
-            if not column and all(key in row for key in _TAGGED_COLUMNS):
-                tags = [labels[tag] for tag in row["upos"]] if labels else row["upos"]
-                lemmas = [lemma.lower() for lemma in row["lemmas"]]
-                if found := [i for i, lemma in enumerate(lemmas) if parts_of_speech.get(lemma) == tags[i]]:
-                    sentence = natural(row["tokens"])
-                    yield from (Context(lemmas[index], sentence, index) for index in found)
-            else:
-                yield from finder.in_lines(io.StringIO(_text(name, row, column), newline=None))
+    for row, labels in _rows(name):
+        if not column and all(key in row for key in _TAGGED_COLUMNS):
+            tags = [labels[tag] for tag in row["upos"]] if labels else row["upos"]
+            lemmas = [lemma.lower() for lemma in row["lemmas"]]
+            if found := [i for i, lemma in enumerate(lemmas) if parts_of_speech.get(lemma) == tags[i]]:
+                sentence = natural(row["tokens"])
+                yield from (Context(lemmas[index], sentence, index) for index in found)
+        else:
+            yield from finder.in_lines(io.StringIO(_text(name, row, column), newline=None))
+
+
+def _rows(name: str) -> Iterator[tuple[dict[str, Any], list[str] | None]]:
+    """Each row, with the names of its tags where those are stored as numbers. A stream can fail at any row."""
+    try:
+        for split in _splits(name):
+            labels = getattr(getattr((split.features or {}).get("upos"), "feature", None), "names", None)
+            yield from ((row, labels) for row in split)
+    except SprlError:
+        raise
+    except (OSError, ValueError, RuntimeError) as error:
+        raise SprlError(f"Cannot read the corpus {name}: {error}") from error
 
 
 def _splits(name: str) -> list[Any]:
@@ -51,13 +61,10 @@ def _splits(name: str) -> list[Any]:
 
     source, config, split, _ = _parts(name)
     folder = location(name)
-    try:
-        if is_saved(folder):
-            loaded = datasets.load_from_disk(folder)
-        else:
-            loaded = datasets.load_dataset(str(folder) if folder.exists() else source, config or None, streaming=True)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise SprlError(f"Cannot load the corpus {name}: {error}") from error
+    if is_saved(folder):
+        loaded = datasets.load_from_disk(folder)
+    else:
+        loaded = datasets.load_dataset(str(folder) if folder.exists() else source, config or None, streaming=True)
     splits = loaded if isinstance(loaded, dict) else {split: loaded}
     if split and split not in splits:
         raise SprlError(f"{name} has no split {split!r}, only {', '.join(map(str, splits))}.")

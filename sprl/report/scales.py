@@ -49,7 +49,9 @@ def scale_findings(tables: Mapping[str, pd.DataFrame], title: str = "Semantic sc
 
 def scales_over_training(folders: Mapping[int, Path]) -> Findings:
     """From each step's saved `scale_findings`."""
-    steps = [read_table(folder / "layers.csv").assign(step=step) for step, folder in sorted(folders.items())]
+    steps = [
+        read_table(folder / "layers.csv", ("scale",)).assign(step=step) for step, folder in sorted(folders.items())
+    ]
     table = pd.concat(steps, ignore_index=True)[["step", "scale", "layer", "depth", "auc", "low", "high", "separated"]]
     means = table[table["layer"] > 0].groupby(["scale", "step"], sort=False)["auc"].mean()
     notes = [

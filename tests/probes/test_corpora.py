@@ -81,6 +81,9 @@ def test_datasets_corpora_use_tags_where_they_have_them(tmp_path, monkeypatch):
         marked(f"hf:{folder}")
     with pytest.raises(SprlError, match="no split 'test'"):
         marked(f"hf:{folder}::test")
+    (folder / "train.jsonl").write_text('{"body": "We walked."}\n{"body": ')
+    with pytest.raises(SprlError, match="Cannot read the corpus"):
+        marked(f"hf:{folder}:::body")
 
 
 @pytest.mark.parametrize(

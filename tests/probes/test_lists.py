@@ -19,7 +19,7 @@ from tests.probes.toy import as_conllu, toy_trees
 
 PAIRS = """verb,class,simple,progressive
 sing,atelic,She sang.,She was singing.
-knit,Activity,I knitted.,I was knitting.
+knit,Activity,'- I knitted.,'- I was knitting.
 pick up,telic,He picked it up.,He was picking it up.
 build,accomplishment,We built what they [built].,We built what they were building.
 """
@@ -78,7 +78,7 @@ def test_a_users_pairs(table):
     pairs = read_pairs(table(PAIRS + "sing,atelic,She sang.,She was singing.")).pairs
     assert [(pair.group, pair.simple.marked, pair.progressive.form) for pair in pairs] == [
         ("atelic", "She [sang].", "singing"),
-        ("atelic", "I [knitted].", "knitting"),
+        ("atelic", "- I [knitted].", "knitting"),
         ("telic", "He [picked] it up.", "picking"),
         ("telic", "We built what they [built].", "building"),
     ]

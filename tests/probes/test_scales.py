@@ -162,6 +162,7 @@ def test_the_command_on_a_run_and_the_figure_over_training(tiny_run, corpus, tmp
     assert set(read_table(out / "scores.csv").query("seed and `class` == 'state'")["word"]) == {"know", "fear"}
     auc = read_table(out / "layers.csv").query("scale == 'telicity' and layer > 0")["auc"].mean()
     assert read_json(out / "findings.json")["scalars"]["telicity/auc"] == pytest.approx(auc, abs=1e-6)
+    assert list(read_json(out / "provenance.json")["data"]["sha256"]) == [corpus]
     training = scales_over_training({40: out, 0: out})
     assert training.notes[1] == f"telicity: mean AUC {auc:.3f} at step 0 and {auc:.3f} at step 40."
 
