@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sprl.data.inflection import may_name_person, verb_forms, word_set
+from sprl.data.inflection import may_name_person, verb_forms, verb_tag, word_set
 from sprl.data.passives import lexicon
 from sprl.data.trees import Tree
 
@@ -66,6 +66,16 @@ class Clause:
         antecedent = self.tree.words[self.tree.words[self.verb].head]
         may_be_person = antecedent.upos != "NOUN" or may_name_person(antecedent.lemma)
         return None if may_be_person else "which"
+
+    @property
+    def bare_infinitive(self) -> tuple[int, int] | None:
+        """The first word and the head of a complement that gains a *to*: *made Kim laugh*, *was made to laugh*."""
+        start = self.promoted.span.stop
+        for head in self.dependents("xcomp") if self.lemma in ("make", "see", "hear", "help") else []:
+            opens = start in (head, *self.tree.children(head, "cop", "aux"))
+            if opens and verb_tag(self.tree.words[start]) == "VB":
+                return start, head
+        return None
 
     def has_subject(self, head: int) -> bool:
         return bool(self.tree.children(head, "nsubj", "csubj", "expl"))
@@ -150,7 +160,8 @@ def _read_phrase(tree: Tree, head: int, verb: int) -> Phrase:
     ends_in_aside = False
     while last != head:
         first = next(index for index in tree.subtree(last) if words[index].relation != "punct")
-        if first > head and words[first - 1].form == "," and words[last].relation not in ("conj", "cc"):
+        ends_list = words[last].relation in ("conj", "cc") and words[first].form != "not"
+        if first > head and words[first - 1].form == "," and not ends_list:
             ends_in_aside = True
         last = words[last].head
     return Phrase(head, range(start, stop), ends_in_aside, stop + 1 if is_late else None)

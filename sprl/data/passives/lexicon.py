@@ -6,7 +6,7 @@ from sprl.data.inflection import word_set
 NO_PASSIVE = word_set("""
     be have get become remain seem resemble cost weigh last lack fit suit equal total number average mean
     comprise constitute contain consist concern befall behoove let go come wish hope beware include involve deserve
-    know flee marry date mind await feature suffer undergo benefit
+    know flee marry date mind await feature suffer undergo benefit live die arrive
     make_up bulk_up take_after give_in keep_up
 """)
 # "Lee was joined by Kim" is about company, and "The army was joined by Kim" no longer about enlisting.
@@ -22,16 +22,19 @@ IDIOMS = {
         "bear": "fruit name resemblance witness brunt",
         "bite": "dust bullet",
         "break": "wind even",
+        "breathe": "sigh",
         "call": "bluff quits shot",
         "catch": "fire cold sight breath eye glimpse",
         "change": "hand mind course",
         "close": "rank",
         "cry": "wolf foul",
         "do": "best utmost trick time",
+        "draw": "blank breath",
+        "enter": "story picture phase era state",
         "face": "music",
         "find": "way",
         "gain": "height weight ground momentum",
-        "give": "way birth rise ground damn",
+        "give": "chase way birth rise ground damn",
         "hit": "nail road roof spot bottom fan high low",
         "hold": "water sway breath tongue ground office",
         "keep": "pace track company",
@@ -43,6 +46,8 @@ IDIOMS = {
         "pay": "visit",
         "play": "ball host",
         "pull": "leg",
+        "put": "heart",
+        "run": "gamut risk course",
         "see": "service action light fit",
         "shake": "hand",
         "spend": "night",
@@ -50,6 +55,8 @@ IDIOMS = {
         "stand": "chance test trial ground",
         "take": "place part effect time while shape root hold office issue turn look nap walk shower bath break seat "
         "toll name forever",
+        "survive": "it",
+        "tell": "ceremony conference briefing rally",
         "wave": "goodbye good-bye bye",
         "work": "wonder magic way",
     }.items()

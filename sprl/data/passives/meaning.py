@@ -10,7 +10,7 @@ _POLARITY_ITEMS = word_set("any anyone anybody anything anywhere ever much eithe
 _EXISTENTIALS = word_set("a an some someone somebody something one several many")
 _UNIVERSALS = word_set("every each all both everyone everybody everything")
 _POSSESSIVES = {
-    "i": "my", "we": "our", "you": "your", "he": "his", "she": "her", "it": "its", "they": "their",
+    "i": "my", "we": "our", "you": "your", "he": "his", "she": "her", "they": "their",
 }  # fmt: skip
 _THIRD_PERSON_POSSESSIVES = word_set("his her its their")
 
@@ -21,6 +21,7 @@ def check_meaning(clause: Clause) -> None:
         ("idiom or light verb", _is_idiom),
         ("measure phrase", _is_measure),
         ("verb has no passive", _is_sense_without_passive),
+        ("subject cannot be an agent", _has_weak_subject),
         ("bound pronoun", _binds_pronoun),
         ("floating quantifier", _has_floating_quantifier),
         ("scope would change", _changes_scope),
@@ -80,12 +81,24 @@ def _is_sense_without_passive(clause: Clause) -> bool:
         return not clause.dependents("xcomp", "obl", "nmod", "compound")
     if lemma == "strike" and clause.form(promoted.span.stop) == "as":
         return True
+    if lemma == "do" and (clause.form(clause.subject.head), clause.form(promoted.head)) == ("that", "it"):
+        return True
     if lemma == "say":
-        return clause.tree.words[promoted.head].upos in ("PROPN", "NUM") or clause.form(clause.subject.head) == "it"
+        return clause.tree.words[promoted.head].upos in ("PROPN", "NUM")
     if lemma in lexicon.WISHES:
         # "Would like tea" and "likes tea hot" are wishes, not attitudes to the tea.
-        return bool(clause.forms(clause.dependents("aux")) & {"would", "'d", "’d"} or clause.dependents("advcl"))
+        is_described = (
+            clause.tree.words[promoted.head].upos == "NOUN"
+            and not clause.form(promoted.head).endswith("thing")
+            and any(adjective > promoted.head for adjective in clause.tree.children(promoted.head, "amod"))
+        )
+        return is_described or bool(clause.forms(clause.dependents("aux")) & {"would", "'d", "’d"})
     return False
+
+
+def _has_weak_subject(clause: Clause) -> bool:
+    """*It* and generic *one* cannot bear the stress of a by-phrase, and *it* often refers to nothing."""
+    return len(clause.subject.span) == 1 and clause.form(clause.subject.head) in ("it", "one", "there")
 
 
 def _binds_pronoun(clause: Clause) -> bool:
@@ -99,10 +112,9 @@ def _binds_pronoun(clause: Clause) -> bool:
     inside -= clause.forms_under(subject.head, "nmod:poss")
     if subject_form in _POSSESSIVES:
         # Two pronouns may swap ("My keys were found by me"), but not over what one cannot part with.
-        is_own = _POSSESSIVES[subject_form] in clause.forms_under(promoted.head, "nmod", "det")
-        return is_own and _noun(clause, promoted) in lexicon.INALIENABLE
-    if subject_form == "one":
-        return not tree.children(subject.head)  # generic *one* is a subject only
+        theme = clause.objects[-1]
+        is_own = _POSSESSIVES[subject_form] in clause.forms_under(theme.head, "nmod", "det")
+        return is_own and _noun(clause, theme) in lexicon.INALIENABLE
     if subject_form in ("this", "that") or clause.is_subject_relative:
         return bool(inside) and _noun(clause, promoted) in lexicon.INALIENABLE
     # *Their* may refer to a singular too: a firm, or *everyone*.
@@ -115,7 +127,10 @@ def _binds_pronoun(clause: Clause) -> bool:
 def _has_floating_quantifier(clause: Clause) -> bool:
     """*They all saw it*, *saw them both*: the quantifier would count the wrong phrase."""
     floats = {"all", "both", "each"}
-    ends = [phrase.span.stop - 1 for phrase in (clause.subject, clause.promoted) if phrase.span.stop - 1 > phrase.head]
+    phrases = (
+        [clause.promoted] if clause.tree.words[clause.subject.head].xpos == "PRP" else [clause.subject, clause.promoted]
+    )
+    ends = [phrase.span.stop - 1 for phrase in phrases if phrase.span.stop - 1 > phrase.head]  # "by them all" is fine
     return bool(clause.forms([*clause.middle, *ends, *clause.dependents("advmod", "det", "dep")]) & floats)
 
 
@@ -123,7 +138,9 @@ def _changes_scope(clause: Clause) -> bool:
     """Negation and quantifiers are read from left to right, and *any* must follow its negation."""
 
     def quantifiers(phrase: Phrase) -> set[str]:
-        found = {clause.form(phrase.head), clause.form(phrase.span.start)} | clause.forms_under(phrase.head, "det")
+        found = {clause.form(phrase.head), clause.form(phrase.span.start)} | clause.forms_under(
+            phrase.head, "det", "amod"
+        )
         if "a" in found:
             found.discard("few")
         return found | ({"some"} if clause.tree.children(phrase.head, "nummod") and "the" not in found else set())
@@ -136,5 +153,6 @@ def _changes_scope(clause: Clause) -> bool:
         )
         return is_quantified or is_bare or bool(clause.forms(clause.tree.subtree(clause.verb)) & _POLARITY_ITEMS)
     if clause.forms(clause.middle) & _NEGATIONS:
-        return is_quantified or bool(clause.forms(clause.promoted.span) & _POLARITY_ITEMS)
+        is_praise = "enough" in clause.forms(clause.dependents("advmod"))  # "cannot thank you enough"
+        return is_quantified or is_praise or bool(clause.forms(clause.promoted.span) & _POLARITY_ITEMS)
     return bool(of_subject & _UNIVERSALS and of_object & (_EXISTENTIALS | _NEGATIVE_QUANTIFIERS))

@@ -28,7 +28,6 @@ def reorder(clause: Clause) -> Passive:
     _move_capital(clause, agent, new_subject)
     by_phrase = [_preposition("by", subject.head), *agent]
 
-    objects_end = clause.objects[-1].span.stop
     agent_place = _agent_place(clause)
     complements = [
         slot for slot in _slots(clause, range(clause.verb + 1, agent_place)) if slot.source not in promoted.span
@@ -40,13 +39,15 @@ def reorder(clause: Clause) -> Passive:
         complements.sort(key=lambda slot: slot.word.relation != "compound:prt" or slot.word.head != clause.verb)
 
     rest = _slots(clause, (index for index in range(agent_place, len(tree.words)) if index != promoted.late_quote))
-    if promoted.ends_in_aside and promoted.span.stop == agent_place and _goes_on_after_comma(clause, objects_end):
+    if promoted.ends_in_aside and promoted.span.stop == agent_place and _goes_on_after_comma(clause):
         rest = rest[1:]
+    if (infinitive := clause.bare_infinitive) is not None:
+        _insert(rest, infinitive[0], Slot(Word("to", "to", "PART", "TO", infinitive[1], "mark")))
     if repeated_subject:
         place, conjunct = repeated_subject
         pronoun = Slot(tree.words[subject.head])
         pronoun.change(form="I" if clause.form(subject.head) == "i" else clause.form(subject.head), head=conjunct)
-        rest.insert(sum(slot.source is not None and slot.source < place for slot in rest), pronoun)
+        _insert(rest, place, pronoun)
 
     passive = [*new_subject, *_closing_comma(promoted, verb_group), *verb_group, *complements]
     if clause.is_subject_relative:
@@ -54,11 +55,18 @@ def reorder(clause: Clause) -> Passive:
         passive = [*by_phrase, *passive]
     else:
         passive += [*by_phrase, *_closing_comma(subject, rest)]
+    if all(tree.words[index].form.isupper() for index in (subject.head, clause.verb, promoted.head)):
+        for slot in passive:
+            slot.change(form=slot.word.form.upper())
     return finish(tree, [*_slots(clause, range(subject.span.start)), *passive, *rest])
 
 
 def _slots(clause: Clause, indices: Iterable[int]) -> list[Slot]:
     return [Slot(clause.tree.words[index], index) for index in indices]
+
+
+def _insert(slots: list[Slot], before: int, new: Slot) -> None:
+    slots.insert([slot.source for slot in slots].index(before), new)
 
 
 def _preposition(form: str, head: int) -> Slot:
@@ -71,10 +79,15 @@ def _closing_comma(phrase: Phrase, following: list[Slot]) -> list[Slot]:
     return []
 
 
-def _goes_on_after_comma(clause: Clause, index: int) -> bool:
-    """Whether the comma at `index` only closed the object's aside, so that it leaves with the object."""
-    starts = {clause.tree.subtree(child)[0] for child in clause.dependents("obl", "nmod", "xcomp", "ccomp")}
-    return clause.form(index) == "," and index + 1 in starts
+def _goes_on_after_comma(clause: Clause) -> bool:
+    """Whether the comma after the object only closed its aside, so that it leaves with the object."""
+    tree, comma = clause.tree, clause.promoted.span.stop
+    starts = {
+        next(index for index in tree.subtree(child) if tree.words[index].relation != "punct")
+        for child in clause.dependents("obl", "nmod", "xcomp", "ccomp", "advcl")
+        if tree.words[child].base_relation != "advcl" or not clause.has_subject(child)
+    }
+    return clause.form(comma) == "," and (clause.promoted.late_quote or comma) + 1 in starts
 
 
 def _recase(clause: Clause, phrase: Phrase, case: Callable[[str], str], name: str, relation: str) -> list[Slot]:
@@ -92,14 +105,16 @@ def _move_capital(clause: Clause, agent: list[Slot], new_subject: list[Slot]) ->
     words, start = clause.tree.words, clause.subject.span.start
     old, new = (next(slot for slot in slots if slot.word.relation != "punct") for slots in (agent, new_subject))
     opens_sentence = not any(character.isalpha() for word in words[:start] for character in word.form)
-    is_name = _keeps_capital(old.word)
-    had_capital = words[old.source or 0].form[0].isupper()
-    always_capital = is_name or old.word.form == "me"
-    follows_quote = clause.form(start - 1) in QUOTES and sum(word.form in QUOTES for word in words[:start]) % 2 == 1
-    opens_quotation = (follows_quote and clause.form(start - 2) in ",:") or clause.form(start - 1) in (".", "!", "?")
-    if not is_name:
-        old.change(form=old.word.form.lower())
-    if (opens_sentence or (had_capital and (opens_quotation or not always_capital))) and new.word.form.islower():
+    follows_mark = not clause.form(start - 1)[-1:].isalnum()
+    if _keeps_capital(old.word) or clause.form(clause.subject.head) == "i":
+        # A name's capital says nothing about its place, so the punctuation must.
+        is_quoted = clause.form(start - 1) in QUOTES and sum(word.form in QUOTES for word in words[:start]) % 2 == 1
+        opens = (is_quoted and clause.form(start - 2) in (",", ":")) or clause.form(start - 1) in (".", "!", "?")
+    else:
+        opens = follows_mark and words[old.source or 0].form[0].isupper()
+        if opens_sentence or follows_mark or old.word.upos != "NOUN":
+            old.change(form=old.word.form.lower())
+    if (opens_sentence or opens) and new.word.form.islower():
         new.change(form=new.word.form[0].upper() + new.word.form[1:])
 
 
@@ -128,7 +143,7 @@ def _agent_place(clause: Clause) -> int:
             passes = True
         elif word.relation == "xcomp":
             is_clausal = any(other.xpos in ("TO", "VB", "VBD", "VBP", "VBZ") for other in inside)
-            passes = not is_clausal and len(span) <= 2 * longest
+            passes = not (is_clausal or clause.bare_infinitive) and len(span) <= 2 * longest
         elif word.relation == "advmod":
             passes = len(span) <= 3 and clause.form(child) not in lexicon.SENTENCE_ADVERBS
         else:

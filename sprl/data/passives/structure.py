@@ -36,7 +36,7 @@ def _is_question(clause: Clause) -> bool:
     while words[top].relation == "conj":
         top = words[top].head
     marks = clause.forms_under(top, "punct") | clause.forms_under(clause.verb, "punct")
-    return any(aux < clause.subject.head for aux in clause.dependents("aux")) or any("?" in mark for mark in marks)
+    return any(aux < clause.subject.head for aux in clause.dependents("aux")) or "?" in marks
 
 
 def _has_extraction(clause: Clause) -> bool:
@@ -68,11 +68,12 @@ def _has_ellipsis(clause: Clause) -> bool:
         is_auxiliary = word.xpos == "MD" or (word.lemma in ("do", "have") and word.upos in ("AUX", "VERB"))
         is_bare = not tree.children(index, "obj", "xcomp", "ccomp") or "as" in clause.forms_under(index, "mark")
         is_parallel = word.base_relation in ("conj", "advcl", "parataxis") and word.head == clause.verb
-        if word.relation in ("remnant", "orphan") or (is_auxiliary and is_bare and is_parallel and index > clause.verb):
+        is_gapped = word.relation in ("remnant", "orphan") and clause.verb in (word.head, tree.words[word.head].head)
+        if is_gapped or (is_auxiliary and is_bare and is_parallel and index > clause.verb):
             return True
     promoted = clause.promoted
     compares = clause.forms_under(promoted.head, "amod", "advmod") | {clause.form(promoted.head)}
-    later = clause.forms(index for index in tree.subtree(clause.verb) if index > promoted.head + 1)
+    later = clause.forms(index for index in tree.subtree(clause.verb) if index > promoted.head)
     is_degree = clause.form(promoted.span.start) in ("so", "such") and "that" in later
     return is_degree or (bool(compares & {"more", "less", "fewer"}) and "than" in later)
 
@@ -87,13 +88,13 @@ def _has_unsafe_complement(clause: Clause) -> bool:
         and clause.lemma not in lexicon.TAKES_HEARER
     ):
         return True
-    for complement in clause.dependents("xcomp"):
+    for complement in clause.dependents("xcomp")[bool(clause.bare_infinitive) :]:
         if "to" in clause.forms_under(complement, "mark", "aux"):
             allowed = lexicon.TAKES_INFINITIVE
         else:
             verbs = [complement, *tree.children(complement, "cop", "aux")]
             if any(verb_tag(tree.words[verb]) in ("VB", *FINITE_TAGS) for verb in verbs):
-                return True  # "made Kim laugh" would need a *to*
+                return True
             allowed = lexicon.TAKES_PREDICATE
         if clause.lemma not in allowed and "as" not in clause.forms_under(complement, "mark", "case"):
             return True
@@ -106,7 +107,12 @@ def _would_dangle(clause: Clause) -> bool:
     for child in clause.dependents("advcl", "acl", "obl", "nmod"):
         marks = clause.forms_under(child, "mark", "case")
         if words[child].base_relation in ("obl", "nmod"):
-            if child < clause.verb and marks & {"as", "like", "unlike"} and clause.form(child) not in lexicon.LINKS:
+            if (
+                child < clause.verb
+                and marks & {"as", "like", "unlike"}
+                and len(marks) == 1
+                and clause.form(child) not in lexicon.LINKS
+            ):
                 return True
         elif not clause.has_subject(child) and clause.form(child) not in _PREPOSITIONAL_PARTICIPLES | {"based"}:
             is_elliptical = words[child].upos == "ADJ" and "if" in marks  # "if necessary"
@@ -118,15 +124,27 @@ def _would_dangle(clause: Clause) -> bool:
 def _has_unfit_object(clause: Clause) -> bool:
     tree, promoted, retained = clause.tree, clause.promoted, clause.retained
     head = tree.words[promoted.head]
-    if head.upos in ("VERB", "AUX", "ADV", "ADP", "INTJ") or tree.children(promoted.head, "case", "cop", "mark"):
+    if head.upos in ("VERB", "AUX", "ADV", "ADP", "INTJ") or tree.children(
+        promoted.head, "case", "cop", "mark", "nsubj"
+    ):
         return True
-    if head.xpos == "PRP" and tree.children(promoted.head, "nmod", "acl", "amod"):
+    # Signs of a faulty tree: a modified pronoun, a verb among the nouns, a modifier of the next phrase.
+    modifiers = tree.children(promoted.head, "nmod", "acl", "amod")
+    if (head.xpos == "PRP" and modifiers) or clause.form(promoted.span.stop - 1) in ("just", "only", "even"):
+        return True
+    if clause.form(promoted.span.stop - 1) == "right" and promoted.span.stop - 1 != promoted.head:
+        return True
+    if any(
+        verb_tag(tree.words[child]) in ("VB", *FINITE_TAGS)
+        and tree.words[child].base_relation not in ("acl", "compound", "amod")
+        for child in tree.children(promoted.head)
+    ):
         return True
     end = clause.objects[-1].span.stop
     if clause.form(end) == "including" or (clause.form(end), clause.form(end + 1)) == ("such", "as"):
         return True  # these belong to the object, whatever the tree says
     if retained and retained.head > promoted.head:  # the by-phrase must follow it, and still be found
-        has_clause = any(tree.words[index].relation == "acl:relcl" for index in retained.span)
+        has_clause = any(verb_tag(tree.words[index]) in FINITE_TAGS for index in retained.span)
         if has_clause or len(retained.span) > LONGEST_RETAINED_OBJECT:
             return True
     return len(promoted.span) > (LONGEST_RELATIVE_SUBJECT if clause.is_subject_relative else LONGEST_SUBJECT)
@@ -148,7 +166,7 @@ def _is_interrupted(clause: Clause) -> bool:
         any(is_broken(phrase) for phrase in (clause.subject, clause.promoted))
         or any(phrase.late_quote for phrase in (clause.subject, clause.retained) if phrase)
         or any(words[index].relation == "reparandum" for index in clause.tree.subtree(clause.verb))
-        or any(words[index].relation == "punct" for index in after_verb)
+        or any(words[index].relation in ("punct", "discourse") for index in after_verb)
         or any(words[index].relation == "punct" and clause.form(index) not in ",-" for index in clause.middle)
         or not set(clause.middle).union(after_verb) <= {*clause.tree.subtree(clause.verb), clause.subject.span.stop}
     )
@@ -161,6 +179,10 @@ def _is_irregular_text(clause: Clause) -> bool:
     if words[clause.verb].relation == "parataxis" and words[clause.verb].head < clause.verb:
         seams.append(tree.subtree(clause.verb)[0])
     edges = {clause.subject.span.start, clause.objects[-1].span.stop}
-    return words[clause.verb].form.istitle() or any(
-        seam in edges and clause.form(seam).isalpha() and clause.form(seam - 1).isalpha() for seam in seams
+    start = clause.subject.span.start
+    follows_heading = words[start].form in ("We", "He", "She", "They", "The") and clause.form(start - 1).isalpha()
+    return (
+        words[clause.verb].form.istitle()
+        or (follows_heading and words[start - 1].upos in ("NOUN", "PROPN"))
+        or any(seam in edges and clause.form(seam).isalpha() and clause.form(seam - 1).isalpha() for seam in seams)
     )

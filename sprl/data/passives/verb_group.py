@@ -52,12 +52,15 @@ def passive_verb_group(clause: Clause, middle: list[Slot]) -> list[Slot]:
     if not chain and _is_subjunctive(clause):
         middle.append(Slot(_auxiliary(clause, "be", "be", "aux:pass")))
     elif not chain:
-        if verb_tag(verb) not in ("VBD", "VBP", "VBZ") or not _is_spelt_as(verb, verb_tag(verb)):
-            raise NoPassive("no finite verb")
+        is_past = _is_past(clause)
         # After an aside ("Kim, however, left"), and before plain adverbs ("was never seen").
         place = max((n for n, slot in enumerate(middle, 1) if slot.word.form in (",", ")", "--")), default=0)
-        middle.insert(place, Slot(_finite(clause, "be", verb_tag(verb) == "VBD", "aux:pass")))
-    elif chain not in _CHAINS or not _is_spelt_as(verb, _CHAINS[chain][0]):
+        middle.insert(place, Slot(_finite(clause, "be", is_past, "aux:pass")))
+    elif (
+        chain not in _CHAINS
+        or clause.forms(clause.middle) & {"better", "rather"}
+        or not _is_spelt_as(verb, _CHAINS[chain][0])
+    ):
         raise NoPassive("auxiliaries have no passive")
     elif chain == ("do",):
         auxiliaries[0].word, auxiliaries[0].source = _finite(clause, "be", spellings[0] in _PAST, "aux:pass"), None
@@ -83,6 +86,17 @@ def _kind(auxiliary: str, verb: Word, last: bool) -> str:
     if auxiliary == "'d":
         return "have" if last and verb_tag(verb) in ("VBN", "VBD") else "modal"
     return _AUXILIARIES.get(auxiliary, "other")
+
+
+def _is_past(clause: Clause) -> bool:
+    """The tense of a verb with no auxiliary. After *I*, *we* or *they*, a wrong tag yields to the spelling."""
+    verb = clause.tree.words[clause.verb]
+    tags = [tag for tag in ("VBD", "VBP", "VBZ") if _is_spelt_as(verb, tag)]
+    if verb_tag(verb) in tags:
+        return verb_tag(verb) == "VBD"
+    if len(tags) == 1 and clause.form(clause.subject.head) in ("i", "we", "they") and verb.relation in ("root", "conj"):
+        return tags == ["VBD"]
+    raise NoPassive("no finite verb")
 
 
 def _is_subjunctive(clause: Clause) -> bool:
