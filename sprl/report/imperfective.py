@@ -40,6 +40,12 @@ def imperfective_findings(tables: Mapping[str, pd.DataFrame], title: str = "The 
         f"At layer {places['layer'].iloc[0]}, {' and '.join(counts)} pairs are over 2 standard deviations from their "
         "class's mean cosine.",
     ]
+    if len(outliers):
+        uneven, is_outlier = places["simple_tokens"] != places["progressive_tokens"], places["outlier"]
+        notes.append(
+            f"The verb's two forms split into different numbers of tokens in {uneven[is_outlier].sum()} of the "
+            f"{len(outliers)} outliers, and in {uneven[~is_outlier].sum()} of the {(~is_outlier).sum()} other pairs."
+        )
     if skipped := tables["skipped"]["clauses"].sum():
         notes.append(f"{skipped:,} simple pasts had no safe progressive; skipped.csv counts them by reason.")
     extremes = outliers.sort_values("z", key=abs, ascending=False).head(_SHOWN_OUTLIERS)

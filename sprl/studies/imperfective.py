@@ -3,6 +3,7 @@
 *Was singing* entails *sang*, but *was building a house* does not entail *built a house* (Dowty, 1977).
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -38,9 +39,15 @@ def study_imperfective(
     spread: Spread = here,
 ) -> Tables:
     """The tables that docs/probes.md describes. By default `outlier_layer` is a third of the way up."""
+    from sprl.models.tokens import tokenize  # the statistics need no transformers
+
     _checked_layer(outlier_layer, model.config.get_text_config().num_hidden_layers)
-    embeddings = embed_spread(model, tokenizer, needed_contexts(pairs, data), True, spread)
-    return imperfective_tables(embeddings, pairs, data, outlier_layer, standardize)
+    contexts = needed_contexts(pairs, data)
+    verbs = contexts[: 2 * len(pairs.pairs)]
+    tokens = tokenize(tokenizer, [verb.sentence for verb in verbs])
+    pieces = [len(its_tokens.of([verb.index])) for verb, its_tokens in zip(verbs, tokens, strict=True)]
+    embeddings = embed_spread(model, tokenizer, contexts, True, spread)
+    return imperfective_tables(embeddings, pieces, pairs, data, outlier_layer, standardize)
 
 
 def needed_contexts(pairs: TensePairs, data: WordContexts) -> list[Context]:
@@ -50,12 +57,13 @@ def needed_contexts(pairs: TensePairs, data: WordContexts) -> list[Context]:
 
 def imperfective_tables(
     embeddings: np.ndarray,
+    pieces: Sequence[int],
     pairs: TensePairs,
     data: WordContexts,
     outlier_layer: int | None = None,
     standardize: bool = False,
 ) -> Tables:
-    """The study, from the embeddings of `needed_contexts`."""
+    """The study, from the embeddings of `needed_contexts` and the number of tokens in each of its pairs' verbs."""
     count, last = len(pairs.pairs), embeddings.shape[1] - 1
     layer = _checked_layer(outlier_layer, last)
     if standardize:
@@ -79,6 +87,7 @@ def imperfective_tables(
     in_class = places.groupby("class")["cosine"]
     places["z"] = (places["cosine"] - in_class.transform("mean")) / in_class.transform("std")
     places["outlier"] = places["z"].abs() > OUTLIER_Z
+    places["simple_tokens"], places["progressive_tokens"] = pieces[:count], pieces[count:]
     space = ScaleSpace.fit(listed[:, [layer]], _thinned(data))
     for tense, embedded in (("progressive", progressive), ("simple", simple)):
         on_scales = space.place(embedded[:, [layer]], keys["verb"].tolist())[:, 0]

@@ -16,7 +16,7 @@ def simulated(source, layers, change):
     count = len(pairs.pairs)
     embeddings = rng.normal(size=(len(needed_contexts(pairs, source.contexts)), layers, 64))
     embeddings[count : 2 * count] = embeddings[:count] + embeddings[count : 2 * count] * change[..., None]
-    return embeddings, imperfective_tables(embeddings, pairs, source.contexts)
+    return embeddings, imperfective_tables(embeddings, [1] * 40 + [2, 2] + [1] * 30, pairs, source.contexts)
 
 
 def test_similarities_and_tests_are_scipys(source):
@@ -62,6 +62,7 @@ def test_an_outlier_comes_with_its_sentence_and_its_place_on_the_scales(source):
     assert outliers.loc[5, "z"] == pytest.approx(stats.zscore(cosines[:18], ddof=1)[4])
     assert outliers[["stativity_progressive", "telicity_simple", "durativity_progressive"]].notna().all(axis=None)
     findings = imperfective_findings(tables)
+    assert findings.notes[2].endswith("in 1 of the 2 outliers, and in 1 of the 34 other pairs.")
     assert {name for name, table in findings.tables.items() if "The " in table.to_csv()} == set(findings.private)
 
 
@@ -79,6 +80,8 @@ def test_the_command_writes_pairs_that_it_can_read_back(pretrained, source, tmp_
     main([*command, "--standardize=true"])
     assert "18 atelic pairs of 6 verbs and 18 telic pairs of 6 verbs" in capsys.readouterr().out
     assert read_pairs(str(out / "pairs.csv")).pairs == source.tense_pairs.pairs
+    baked = read_table(out / "places.csv").query("verb == 'bake'")  # the tiny tokenizer has " b", and single letters
+    assert baked[["simple_tokens", "progressive_tokens"]].to_numpy().tolist() == [[len("baked"), len("baking")]] * 3
     training = imperfective_over_training({0: out, 5: out}).tables["training"]
     assert training["auc_verbs"].tolist() == read_table(out / "layers.csv")["auc_verbs"].tolist() * 2
     with pytest.raises(SystemExit, match="layers are 0 to 3"):
