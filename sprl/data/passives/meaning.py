@@ -9,9 +9,7 @@ _NEGATIVE_QUANTIFIERS = word_set("no nobody none nothing neither few")
 _POLARITY_ITEMS = word_set("any anyone anybody anything anywhere ever much either slightest")
 _EXISTENTIALS = word_set("a an some someone somebody something one several many")
 _UNIVERSALS = word_set("every each all both everyone everybody everything")
-_POSSESSIVES = {
-    "i": "my", "we": "our", "you": "your", "he": "his", "she": "her", "they": "their",
-}  # fmt: skip
+_POSSESSIVES = {"i": "my", "we": "our", "you": "your", "he": "his", "she": "her", "they": "their"}
 _THIRD_PERSON_POSSESSIVES = word_set("his her its their")
 
 
@@ -39,7 +37,7 @@ def _is_reflexive(clause: Clause) -> bool:
     phrases = [clause.subject.head, *clause.dependents("obj", "iobj", "obl", "nmod", "advmod")]
     for index in (index for head in phrases for index in clause.tree.subtree(head)):
         form, following = clause.form(index), clause.form(index + 1)
-        is_own = following == "own" and form in _POSSESSIVES.values() and index in clause.promoted.span
+        is_own = following == "own" and form in {"its", *_POSSESSIVES.values()} and index in clause.promoted.span
         if form.endswith(("self", "selves")) and clause.tree.words[index].upos == "PRON":
             return True
         if is_own or (form, following) in (("each", "other"), ("one", "another")):
@@ -65,10 +63,8 @@ def _is_idiom(clause: Clause) -> bool:
 def _is_measure(clause: Clause) -> bool:
     """*Took an hour*, *rose 5%*: the phrase says how much, and is no participant."""
     theme = clause.objects[-1]
-    is_amount = _noun(clause, theme) in lexicon.TIMES | lexicon.UNITS or clause.tree.words[theme.head].upos in (
-        "NUM",
-        "SYM",
-    )
+    is_number = clause.tree.words[theme.head].upos in ("NUM", "SYM")
+    is_amount = is_number or _noun(clause, theme) in lexicon.TIMES | lexicon.UNITS
     return is_amount and clause.lemma in lexicon.TAKES_MEASURE and clause.form(theme.head) != "one"
 
 
@@ -106,10 +102,8 @@ def _binds_pronoun(clause: Clause) -> bool:
     tree, subject, promoted = clause.tree, clause.subject, clause.promoted
     subject_form = clause.form(subject.head)
     nouns = [promoted.head, *tree.children(promoted.head, "conj", "nmod")]
-    inside = {
-        form for noun in nouns for form in clause.forms_under(noun, "nmod:poss", "det")
-    } & _THIRD_PERSON_POSSESSIVES
-    inside -= clause.forms_under(subject.head, "nmod:poss")
+    possessors = {form for noun in nouns for form in clause.forms_under(noun, "nmod:poss", "det")}
+    inside = (possessors & _THIRD_PERSON_POSSESSIVES) - clause.forms_under(subject.head, "nmod:poss")
     if subject_form in _POSSESSIVES:
         # Two pronouns may swap ("My keys were found by me"), but not over what one cannot part with.
         theme = clause.objects[-1]
@@ -127,10 +121,9 @@ def _binds_pronoun(clause: Clause) -> bool:
 def _has_floating_quantifier(clause: Clause) -> bool:
     """*They all saw it*, *saw them both*: the quantifier would count the wrong phrase."""
     floats = {"all", "both", "each"}
-    phrases = (
-        [clause.promoted] if clause.tree.words[clause.subject.head].xpos == "PRP" else [clause.subject, clause.promoted]
-    )
-    ends = [phrase.span.stop - 1 for phrase in phrases if phrase.span.stop - 1 > phrase.head]  # "by them all" is fine
+    is_pronoun = clause.tree.words[clause.subject.head].xpos == "PRP"  # "by them all" is fine
+    phrases = [clause.promoted] if is_pronoun else [clause.subject, clause.promoted]
+    ends = [phrase.span.stop - 1 for phrase in phrases if phrase.span.stop - 1 > phrase.head]
     return bool(clause.forms([*clause.middle, *ends, *clause.dependents("advmod", "det", "dep")]) & floats)
 
 
@@ -138,9 +131,7 @@ def _changes_scope(clause: Clause) -> bool:
     """Negation and quantifiers are read from left to right, and *any* must follow its negation."""
 
     def quantifiers(phrase: Phrase) -> set[str]:
-        found = {clause.form(phrase.head), clause.form(phrase.span.start)} | clause.forms_under(
-            phrase.head, "det", "amod"
-        )
+        found = clause.forms([phrase.head, phrase.span.start, *clause.tree.children(phrase.head, "det", "amod")])
         if "a" in found:
             found.discard("few")
         return found | ({"some"} if clause.tree.children(phrase.head, "nummod") and "the" not in found else set())
@@ -148,9 +139,8 @@ def _changes_scope(clause: Clause) -> bool:
     of_subject, of_object = quantifiers(clause.subject), quantifiers(clause.promoted)
     is_quantified = bool(of_object & (_EXISTENTIALS | _UNIVERSALS | _POLARITY_ITEMS | _NEGATIVE_QUANTIFIERS))
     if of_subject & _NEGATIVE_QUANTIFIERS or clause.form(clause.subject.span.start) == "not":
-        is_bare = clause.tree.words[clause.promoted.head].upos == "NOUN" and not clause.tree.children(
-            clause.promoted.head, "det", "nmod:poss"
-        )
+        head = clause.promoted.head
+        is_bare = clause.tree.words[head].upos == "NOUN" and not clause.tree.children(head, "det", "nmod:poss")
         return is_quantified or is_bare or bool(clause.forms(clause.tree.subtree(clause.verb)) & _POLARITY_ITEMS)
     if clause.forms(clause.middle) & _NEGATIONS:
         is_praise = "enough" in clause.forms(clause.dependents("advmod"))  # "cannot thank you enough"

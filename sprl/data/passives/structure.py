@@ -123,31 +123,28 @@ def _would_dangle(clause: Clause) -> bool:
 
 def _has_unfit_object(clause: Clause) -> bool:
     tree, promoted, retained = clause.tree, clause.promoted, clause.retained
-    head = tree.words[promoted.head]
-    if head.upos in ("VERB", "AUX", "ADV", "ADP", "INTJ") or tree.children(
-        promoted.head, "case", "cop", "mark", "nsubj"
-    ):
+    if tree.words[promoted.head].upos in ("VERB", "AUX", "ADV", "ADP", "INTJ") or _is_object_misparsed(clause):
         return True
-    # Signs of a faulty tree: a modified pronoun, a verb among the nouns, a modifier of the next phrase.
-    modifiers = tree.children(promoted.head, "nmod", "acl", "amod")
-    if (head.xpos == "PRP" and modifiers) or clause.form(promoted.span.stop - 1) in ("just", "only", "even"):
-        return True
-    if clause.form(promoted.span.stop - 1) == "right" and promoted.span.stop - 1 != promoted.head:
-        return True
-    if any(
-        verb_tag(tree.words[child]) in ("VB", *FINITE_TAGS)
-        and tree.words[child].base_relation not in ("acl", "compound", "amod")
-        for child in tree.children(promoted.head)
-    ):
-        return True
-    end = clause.objects[-1].span.stop
-    if clause.form(end) == "including" or (clause.form(end), clause.form(end + 1)) == ("such", "as"):
-        return True  # these belong to the object, whatever the tree says
     if retained and retained.head > promoted.head:  # the by-phrase must follow it, and still be found
         has_clause = any(verb_tag(tree.words[index]) in FINITE_TAGS for index in retained.span)
         if has_clause or len(retained.span) > LONGEST_RETAINED_OBJECT:
             return True
     return len(promoted.span) > (LONGEST_RELATIVE_SUBJECT if clause.is_subject_relative else LONGEST_SUBJECT)
+
+
+def _is_object_misparsed(clause: Clause) -> bool:
+    """Signs that the tree gives the object words that are not its own, or gives its words to the verb."""
+    tree, head = clause.tree, clause.promoted.head
+    last, end = clause.promoted.span.stop - 1, clause.objects[-1].span.stop
+    verbs = [child for child in tree.children(head) if verb_tag(tree.words[child]) in ("VB", *FINITE_TAGS)]
+    return bool(
+        tree.children(head, "case", "cop", "mark", "nsubj")
+        or set(verbs).difference(tree.children(head, "acl", "compound", "amod"))
+        or (tree.words[head].xpos == "PRP" and tree.children(head, "nmod", "acl", "amod"))
+        or (last != head and clause.form(last) in ("just", "only", "even", "right"))
+        or clause.form(end) == "including"
+        or (clause.form(end), clause.form(end + 1)) == ("such", "as")
+    )
 
 
 def _is_interrupted(clause: Clause) -> bool:
