@@ -1,14 +1,20 @@
 import os
+import shutil
 from functools import cache
 
 import pytest
 
-os.environ.update(WANDB_MODE="offline", WANDB_ERROR_REPORTING="false", TOKENIZERS_PARALLELISM="false")
+os.environ.update(
+    WANDB_MODE="offline",
+    WANDB_ERROR_REPORTING="false",
+    JSONARGPARSE_DEPRECATION_WARNINGS="off",
+    TOKENIZERS_PARALLELISM="false",
+)
 
 
 @pytest.fixture(scope="session")
 def pretrained(tmp_path_factory):
-    """`pretrained("gpt2")` is a folder with a tiny random language model and a tokenizer, standing in for a hub name."""
+    """`pretrained("gpt2")` is a folder with a tiny random model and a tokenizer, standing in for a hub name."""
 
     @cache
     def make(architecture):
@@ -44,3 +50,27 @@ def tiny_run(pretrained, tmp_path_factory):
         return run.path
 
     return make
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("SPRL_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("no Chromium on PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture
+def context(browser):
+    """A fresh browser profile, in which a script error or a request fails the test."""
+    faults = []
+    with browser.new_context() as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda message: message.type != "error" or faults.append(message.text))
+        context.on("request", lambda sent: sent.url.startswith(("file:", "blob:", "data:")) or faults.append(sent.url))
+        yield context
+    assert not faults

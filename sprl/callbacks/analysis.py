@@ -1,6 +1,6 @@
 """When a study runs, and what happens if it fails."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -36,15 +36,29 @@ class Analysis(Callback):
             raise SprlError(f"--{self.name}.pairs must be at least 1. To skip the study, use --{self.name}.when never.")
         self.when, self.pairs = when, pairs
 
+    def prepare(self) -> None:
+        """Read what the study needs, so that a wrong setting or file stops the run before it trains."""
+
     def study(self, classifier: Classifier, examples: Sequence[Example]) -> Any:
         raise NotImplementedError
 
     def present(self, result: Any) -> Findings:
         raise NotImplementedError
 
+    def follow_ups(self, result: Any, examples: Sequence[Example]) -> Iterable[tuple[str, Findings]]:
+        """Further analyses, by name, that read the same result."""
+        return ()
+
     def over_training(self, folders: Mapping[int, Path]) -> Findings | None:
         """Curves through the findings saved at each step, for the analyses that have them."""
         return None
+
+    def setup(self, trainer: Trainer, pl_module: Any, stage: str) -> None:
+        if self.when != "never" and stage == "fit":
+            try:
+                self.prepare()
+            except SprlError as error:
+                raise SprlError(f"{error}\nTo train without this study, add --{self.name}.when never.") from error
 
     def on_train_start(self, trainer: Trainer, pl_module: Any) -> None:
         # The checkpoint is saved before the analyses, so a resumed run may owe those of its first step.
@@ -74,8 +88,13 @@ class Analysis(Callback):
         with self._forgiving(trainer, self.name, split, step):
             with module.whole() as classifier, frozen(classifier):
                 result = self.study(classifier, examples)
-            on_first(lambda: self.journal.record(self.name, split, step, self.present(result)))
+            on_first(lambda: self._record(result, examples, split, step))
         torch.cuda.empty_cache()
+
+    def _record(self, result: Any, examples: Sequence[Example], split: str, step: int) -> None:
+        for name, findings in self.follow_ups(result, examples):
+            self.journal.record(name, split, step, findings)
+        self.journal.record(self.name, split, step, self.present(result))  # last, since it marks the step as done
 
     @contextmanager
     def _forgiving(self, trainer: Trainer, name: str, split: str, step: int) -> Iterator[None]:

@@ -80,8 +80,8 @@ class Checkpoints(Callback):
             raise Stopped(128 + max(signals))
 
 
-class CheckedIO(TorchCheckpointIO):
-    """Replaces a checkpoint only with a whole one, and loads only a whole one, as tensors and never as code."""
+class AtomicIO(TorchCheckpointIO):
+    """Replaces a checkpoint only with a whole one."""
 
     def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
         try:
@@ -92,15 +92,16 @@ class CheckedIO(TorchCheckpointIO):
         except (OSError, RuntimeError) as error:
             raise SprlError(f"Cannot save {path}: {error.__context__ or error}") from error
 
-    def load_checkpoint(self, path: Any, map_location: Any = None, weights_only: bool | None = None) -> dict[str, Any]:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                if damaged := archive.testzip():  # torch does not read the checksums that it writes
-                    raise zipfile.BadZipFile(f"{damaged} fails its checksum")
-            return torch.load(path, map_location="cpu", weights_only=True)
-        except (zipfile.BadZipFile, pickle.UnpicklingError, RuntimeError) as error:
-            run = Path(path).parent.parent
-            raise SprlError(
-                f"{path} is damaged ({str(error).splitlines()[0]}), so training cannot resume. The run's scores, "
-                f"analyses and best model are untouched, and --model.name {run} starts a new run from that model."
-            ) from error
+
+def check_checkpoint(path: Path) -> None:
+    """Refuse a file that is damaged, or that holds anything but tensors and plain values."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if damaged := archive.testzip():  # torch does not read the checksums that it writes
+                raise zipfile.BadZipFile(f"{damaged} fails its checksum")
+        torch.load(path, map_location="cpu", mmap=True, weights_only=True)
+    except (zipfile.BadZipFile, pickle.UnpicklingError, RuntimeError) as error:
+        raise SprlError(
+            f"{path} is damaged ({str(error).split('. ')[0]}), so training cannot resume. The run's scores, analyses "
+            f"and best model are untouched, and --model.name {path.parents[1]} starts a new run from that model."
+        ) from error

@@ -1,5 +1,6 @@
 """The callback that opens the run folder, and through which all the others write to it and to W&B."""
 
+import os
 import platform
 import secrets
 from datetime import UTC, datetime
@@ -58,7 +59,7 @@ class Journal(Callback):
             save_rated(rated, run.data)
             self.manifest = {
                 "format_version": FORMAT_VERSION,
-                "id": secrets.token_hex(6),
+                "id": os.environ.get("WANDB_RUN_ID") or secrets.token_hex(6),  # a sweep's agent names its runs
                 "started": datetime.now(UTC).isoformat(timespec="seconds"),
                 "model": config["model"]["name"],
                 "seed": config["seed_everything"],

@@ -34,10 +34,10 @@ class Scoring(Callback):
         self._losses: list[Any] = []  # left on the device between logs: reading one makes a GPU wait
 
     def state_dict(self) -> dict[str, Any]:
-        return {"history": self.history}
+        return {"history": self.history, "losses": list(map(float, self._losses))}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        self.history = state_dict["history"]
+        self.history, self._losses = state_dict["history"], state_dict["losses"]
 
     def on_train_batch_end(self, trainer: Trainer, pl_module: Any, outputs: Any, batch: Any, batch_idx: int) -> None:
         self._losses.append(outputs["loss"] * trainer.accumulate_grad_batches)

@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import wandb
 
 from sprl.files import read_json
-from sprl.models.run import RunFolder
+from sprl.models.run import RunFolder, learning_settings
 from sprl.report.findings import Findings
 from sprl.report.keys import STEP, key
 
@@ -22,7 +23,7 @@ class WandbSettings:
     Args:
         project: The W&B project.
         entity: The team or user, if not the login's default.
-        group: Runs that differ only by seed should share a group. By default it is the model's name.
+        group: The dashboard averages over a group. By default, runs share one if they differ only in their seed.
         sentences: Also send the tables and figures that quote sentences, which may be licensed or private.
     """
 
@@ -42,7 +43,7 @@ class Tracker:
             self._wandb = wandb.init(
                 project=self.settings.project,
                 entity=self.settings.entity,
-                group=self.settings.group or Path(config["model"]["name"]).name,
+                group=self.settings.group or _recipe(config),
                 name=self.run.path.resolve().name,
                 id=run_id,
                 resume="allow" if mode == "online" else None,
@@ -100,3 +101,8 @@ class Tracker:
             yield
         except Exception as error:
             self.on_problem("wandb", f"W&B failed, and may lack some results that the run folder has: {error}")
+
+
+def _recipe(config: dict[str, Any]) -> str:
+    settings = sorted({**learning_settings(config), "seed_everything": None}.items())
+    return f"{Path(config['model']['name']).name}-{sha256(repr(settings).encode()).hexdigest()[:6]}"

@@ -16,15 +16,17 @@ from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
 from sprl.callbacks.analysis import Analysis
-from sprl.callbacks.checkpoints import CheckedIO, Checkpoints, Stopped
+from sprl.callbacks.aspect import AspectAnalysis, Imperfective, Scales
+from sprl.callbacks.checkpoints import AtomicIO, Checkpoints, Stopped, check_checkpoint
 from sprl.callbacks.journal import Journal
-from sprl.callbacks.proto_roles import Contributions
+from sprl.callbacks.proto_roles import Contributions, Faithfulness, Layers
 from sprl.callbacks.scoring import Diverged, Scoring
 from sprl.callbacks.tracking import WandbSettings
 from sprl.cli.configs import packaged, with_configs_resolved
 from sprl.cli.output import print_table
 from sprl.cli.resuming import check_folder, with_saved_config
 from sprl.data.module import ProtoRoleDataModule
+from sprl.data.verbs_module import VerbDataModule
 from sprl.errors import SprlError
 from sprl.models.classifier import Classifier
 from sprl.models.distributed import together
@@ -32,7 +34,7 @@ from sprl.models.module import ProtoRoleModule
 from sprl.models.run import RunFolder
 from sprl.report.findings import read_table
 
-ANALYSES: tuple[type[Analysis], ...] = (Contributions,)
+ANALYSES: tuple[type[Analysis], ...] = (Contributions, Layers, Faithfulness, Scales, Imperfective)
 
 _TRAINER_DEFAULTS = {
     "devices": 1,
@@ -74,6 +76,7 @@ class FitCLI(LightningCLI):
         # Each has a key of its own, because a second --config would replace `trainer.callbacks` whole.
         for analysis in ANALYSES:
             parser.add_class_arguments(analysis, analysis.name)
+        parser.add_class_arguments(VerbDataModule, "verbs")
         parser.add_class_arguments(Checkpoints, "checkpoints")
         parser.add_class_arguments(WandbSettings, "wandb")
 
@@ -93,10 +96,12 @@ class FitCLI(LightningCLI):
         writers = [built.checkpoints, *(built[analysis.name] for analysis in ANALYSES)]
         for callback in writers:
             callback.journal = self.journal
+            if isinstance(callback, AspectAnalysis):
+                callback.verbs = built.verbs
         bar = [] if trainer.enable_progress_bar is False or trainer.callbacks else [TQDMProgressBar()]
         return super().instantiate_trainer(
             callbacks=[self.journal, self.scoring, *writers, *bar, *_listed(trainer.callbacks)],
-            plugins=[CheckedIO(), *_listed(trainer.plugins)],
+            plugins=[AtomicIO(), *_listed(trainer.plugins)],
             precision=trainer.precision or _best_precision(trainer.accelerator),
         )
 
@@ -114,7 +119,7 @@ def fit(arguments: list[str]) -> None:
     for library in ("lightning.pytorch", "lightning.fabric"):
         logging.getLogger(library).setLevel(logging.WARNING)
     with warnings.catch_warnings(action="ignore", category=PossibleUserWarning):
-        warnings.filterwarnings("ignore", "LightningCLI's args parameter|.*LeafSpec")
+        warnings.filterwarnings("ignore", ".*LeafSpec")  # Lightning's own use of torch
         cli = parse(arguments)
         status = "failed"
         try:
@@ -134,7 +139,9 @@ def fit(arguments: list[str]) -> None:
 
 def parse(arguments: list[str]) -> FitCLI:
     try:
-        return FitCLI(arguments)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "LightningCLI's args parameter")
+            return FitCLI(arguments)
     except SprlError:
         raise
     except (ArgumentError, MisconfigurationException, ValueError) as error:
@@ -147,12 +154,13 @@ def _train_and_test(cli: FitCLI) -> None:
     checkpoint = None
     if cli.folder and (run := RunFolder(cli.folder)).exists():
         data.stored = run.data
-        checkpoint = run.checkpoint if run.checkpoint.exists() else None
-    trainer.fit(module, datamodule=data, ckpt_path=checkpoint)
+        if run.checkpoint.exists():
+            check_checkpoint(checkpoint := run.checkpoint)
+    trainer.fit(module, datamodule=data, ckpt_path=checkpoint, weights_only=True)
     if cli.scoring.validated_step != trainer.global_step:  # as when --trainer.max_steps ends it within an epoch
         trainer.validate(module, datamodule=data, verbose=False)
     trainer.strategy.optimizers, trainer.strategy.lr_scheduler_configs = [], []  # twice the model's memory
-    together(lambda: module.use(Classifier.load(cli.journal.run.path)))
+    together(lambda: module.use(Classifier.load(cli.journal.run.path, torch.device("cpu"))))
     trainer.test(module, datamodule=data, verbose=False)
 
 

@@ -4,17 +4,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from sprl.errors import SprlError
-from sprl.models.run import RunFolder
+from sprl.models.run import RunFolder, learning_settings
 
-# A resumed run may change its devices, precision and analyses, but nothing that decides what it learns or keeps.
-_FIXED = (
-    "seed_everything", "model", "data", "trainer.max_epochs", "trainer.max_steps", "trainer.limit_train_batches",
-    "trainer.accumulate_grad_batches", "trainer.gradient_clip_val", "trainer.val_check_interval",
-    "trainer.check_val_every_n_epoch",
-)  # fmt: skip
 _FORBIDDEN = {
     "fast_dev_run": "Use --trainer.max_steps for a short run.",
     "overfit_batches": "Use --trainer.limit_train_batches.",
@@ -46,8 +38,8 @@ def check_folder(run_dir: str | None, resume: str | None, settings: dict[str, An
         return None
     run = RunFolder(Path(named).expanduser())
     if run.exists() and resume:
-        saved = yaml.safe_load(run.config.read_bytes())
-        if changed := [name for name in _FIXED if _setting(saved, name) != _setting(settings, name)]:
+        saved, wanted = learning_settings(run.settings()), learning_settings(settings)
+        if changed := [name for name, value in saved.items() if wanted.get(name) != value]:
             raise SprlError(
                 f"{named} began with other settings for {', '.join(changed)}, which cannot change in a run."
             )
@@ -56,9 +48,3 @@ def check_folder(run_dir: str | None, resume: str | None, settings: dict[str, An
     elif run.path.exists() and any(run.path.iterdir()) and not run.claim.exists():
         raise SprlError(f"{named} is not empty. A run needs a folder of its own.")
     return run.path
-
-
-def _setting(settings: Any, dotted: str) -> Any:
-    for part in dotted.split("."):
-        settings = settings[part]
-    return settings

@@ -19,7 +19,7 @@ class Batch:
 
 
 class TrainingBatches:
-    """Shuffled epochs laid end to end. The position in them is the only state, and Lightning checkpoints it."""
+    """Shuffled epochs laid end to end. The number of batches `served` is their only state."""
 
     def __init__(self, examples: Sequence[Example], batch_size: int, seed: int, balance_voices: bool) -> None:
         self.examples, self.batch_size, self.seed = examples, batch_size, seed
@@ -47,12 +47,6 @@ class TrainingBatches:
             for start in range(done * self.batch_size, len(examples), self.batch_size):
                 self.served += 1
                 yield Batch(examples[start : start + self.batch_size], self.served - 1)
-
-    def state_dict(self) -> dict[str, int]:
-        return {"served": self.served}
-
-    def load_state_dict(self, state: dict[str, int]) -> None:
-        self.served = state["served"]
 
 
 class ScoringBatches:

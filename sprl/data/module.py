@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from lightning import LightningDataModule
 
@@ -55,11 +56,25 @@ class ProtoRoleDataModule(LightningDataModule):
             if not examples:
                 raise SprlError(f"The data have no {split} pairs.")
 
-    def train_dataloader(self) -> TrainingBatches:
+    @cached_property
+    def _training(self) -> TrainingBatches:
         return TrainingBatches(self.rated.splits["train"], self.batch_size, self.seed, self.balance_voices)
+
+    # Lightning would not restore a loader's own state: counting the steps for warm-up sets the loader up too early.
+    def state_dict(self) -> dict[str, Any]:
+        return {"served": self._training.served}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self._training.served = state_dict["served"]
+
+    def train_dataloader(self) -> TrainingBatches:
+        return self._training
 
     def val_dataloader(self) -> ScoringBatches:
         return ScoringBatches(self.rated.splits["validation"])
 
     def test_dataloader(self) -> ScoringBatches:
         return ScoringBatches(self.rated.splits["test"])
+
+    def transfer_batch_to_device(self, batch: Any, device: Any, dataloader_idx: int) -> Any:
+        return batch  # it holds words; the model makes the tensors

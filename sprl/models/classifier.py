@@ -56,11 +56,11 @@ class Classifier(nn.Module):
         return cls(model, tokenizer)
 
     @classmethod
-    def load(cls, run: str | Path) -> Self:
-        """A run's best model, in eval mode on the best device."""
+    def load(cls, run: str | Path, device: torch.device | None = None) -> Self:
+        """A run's best model, in eval mode, by default on the best device."""
         if not hasattr(load_config(run), "sprl"):
             raise SprlError(f"{run} is not a run: sprl did not train it. `sprl fit` makes one under runs/.")
-        return cls(*load_model(run, AutoModelForSequenceClassification)).to(best_device()).eval()
+        return cls(*load_model(run, AutoModelForSequenceClassification)).to(device or best_device()).eval()
 
     def save(self, folder: Path) -> None:
         """Write a folder that plain `from_pretrained` reads too."""
@@ -85,7 +85,7 @@ class Classifier(nn.Module):
 
     def forward(self, packed: Packed) -> Tensor:
         hidden = run_packed(self.model, packed).last_hidden_state[0]
-        return self.by_property(classify(self.model, hidden, packed))
+        return self.by_property(classify(self.model, hidden, packed)).clone()  # FSDP cannot hook a view
 
     def by_property(self, outputs: Tensor) -> Tensor:
         """Unflatten the model's outputs, or contributions to them, into (..., properties, 1 or 3)."""

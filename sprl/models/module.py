@@ -1,13 +1,13 @@
 """The LightningModule: how a classifier is trained and scored."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from typing import Any, Literal
 
 import pandas as pd
 import torch
 from lightning import LightningModule
+from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from numpy.random import SeedSequence
 from torch import Tensor
 from transformers import get_linear_schedule_with_warmup
@@ -21,6 +21,7 @@ from sprl.models.loading import frozen
 from sprl.models.loss import rating_counts, summed_loss
 from sprl.models.metrics import majority_answers, overall_accuracy, prediction_rows, prediction_table
 from sprl.models.packing import pack
+from sprl.models.sharding import Sharded
 
 
 class ProtoRoleModule(LightningModule):
@@ -52,12 +53,14 @@ class ProtoRoleModule(LightningModule):
         self.learning_rate, self.weight_decay, self.warmup = learning_rate, weight_decay, warmup
         self.predictions = pd.DataFrame()  # of the latest validation or test, the same on every process
         self._rows: list[dict[str, Any]] = []
+        self._sharded: Sharded | None = None
 
     @property
     def data(self) -> Any:
         return self.trainer.datamodule  # type: ignore[attr-defined]
 
-    def configure_model(self) -> None:
+    def setup(self, stage: str) -> None:
+        # Not in `configure_model`, which Lightning runs with a default device that `from_pretrained` would obey.
         if not hasattr(self, "classifier"):
             # `from_pretrained` leaves eval mode on, and Lightning would keep it: no dropout.
             self.use(Classifier.new(self.name, self.data.rated.properties, self.classes, self.dropout).train())
@@ -66,20 +69,20 @@ class ProtoRoleModule(LightningModule):
         """Take this classifier, and tokenize all the data now, so that a bad row cannot stop training midway."""
         rated: RatedData = self.data.rated
         examples = list(chain.from_iterable(rated.splits.values()))
-        self.classifier = classifier
+        self.classifier, self._sharded = classifier, None
         self._tokens = dict(zip((example.id for example in examples), classifier.encode(examples), strict=True))
         self._majority = majority_answers(rated.splits["train"], classifier.properties)
 
-    @contextmanager
-    def whole(self) -> Iterator[Classifier]:
+    def configure_model(self) -> None:
+        if self.device_mesh is not None and self._sharded is None:
+            self._sharded = Sharded(self.classifier, self.device_mesh["data_parallel"])
+
+    def whole(self) -> AbstractContextManager[Classifier]:
         """The classifier with all of its weights. Every process must enter together."""
-        yield self.classifier
+        return nullcontext(self.classifier) if self._sharded is None else self._sharded.gathered()
 
     def forward(self, examples: list[Example]) -> Tensor:
         return self.classifier(pack([self._tokens[example.id] for example in examples], self.device))
-
-    def transfer_batch_to_device(self, batch: Batch, device: torch.device, dataloader_idx: int) -> Batch:
-        return batch
 
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
         rank, processes = self.global_rank, self.trainer.world_size
@@ -118,7 +121,10 @@ class ProtoRoleModule(LightningModule):
             lr=self.learning_rate,
             fused=self.trainer.precision != "16-mixed",  # fused, it would unscale gradients only after clipping
         )
-        steps = int(self.trainer.estimated_stepping_batches)
+        try:
+            steps = int(self.trainer.estimated_stepping_batches)
+        except (ValueError, OverflowError, MisconfigurationException) as error:
+            raise SprlError(f"The --trainer settings give no number of steps: {error}") from error
         schedule = get_linear_schedule_with_warmup(optimizer, int(self.warmup * steps), steps)
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 

@@ -4,10 +4,30 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import yaml
+
 from sprl.errors import SprlError
 from sprl.files import read_json
 
 FORMAT_VERSION = 1
+
+_LEARNING = (
+    "seed_everything", "model", "data", "trainer.max_epochs", "trainer.max_steps", "trainer.limit_train_batches",
+    "trainer.accumulate_grad_batches", "trainer.gradient_clip_val", "trainer.val_check_interval",
+    "trainer.check_val_every_n_epoch",
+)  # fmt: skip
+
+
+def learning_settings(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """By dotted name, the settings that decide what a run learns and keeps. Devices and analyses do not."""
+    found = {}
+    for key, value in settings.items():
+        name = prefix + key
+        if isinstance(value, dict):
+            found |= learning_settings(value, f"{name}.")
+        elif name in _LEARNING or name.partition(".")[0] in _LEARNING:
+            found[name] = value
+    return found
 
 
 @dataclass(frozen=True)
@@ -29,6 +49,9 @@ class RunFolder:
 
     def manifest(self) -> dict[str, Any]:
         return read_json(self.manifest_file)
+
+    def settings(self) -> dict[str, Any]:
+        return yaml.safe_load(self.config.read_bytes())
 
     def finished_model(self) -> Path:
         if not self.model.is_dir():

@@ -40,6 +40,7 @@ class Findings:
             "captions": self.captions,
             "scalars": {name: float(value) for name, value in self.scalars.items() if math.isfinite(value)},
             "shown": self.shown,
+            "private": self.private,
         }
         write_json(folder / "findings.json", index)
 
@@ -51,9 +52,9 @@ def write_table(target: Path, table: pd.DataFrame) -> None:
         guarded.rename(columns=as_text).to_csv(draft, index=False, float_format="%.7g")
 
 
-def read_table(path: Path) -> pd.DataFrame:
-    """A table that `write_table` wrote. The words `null` and `NA` stay words."""
-    return pd.read_csv(path, keep_default_na=False, na_values=[""])
+def read_table(path: Path, text: tuple[str, ...] = ()) -> pd.DataFrame:
+    """A table that `write_table` wrote. The words `null` and `NA` stay words, and `text` columns stay text."""
+    return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(text, str))
 
 
 def cell_text(value: object) -> str:

@@ -12,7 +12,15 @@ from sprl.report.findings import Findings, read_table
 from sprl.report.page import render, section
 from sprl.report.style import BLUE, GREY, PAGE, panels, styled
 
-_FIRST = ("scores", "learning", "contributions", "contributions-over-training", "faithfulness", "scales")
+_FIRST = (
+    "scores",
+    "learning",
+    "contributions",
+    "faithfulness",
+    "contributions-over-training",
+    "scales",
+    "scales-over-training",
+)
 
 
 def metrics(run: RunFolder) -> dict[str, Any]:

@@ -1,0 +1,53 @@
+"""Several processes give the results of one."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import torch
+
+from sprl.models.run import RunFolder
+from tests import toy_fit
+from tests.data.toy import toy_data
+from tests.fit.reading import last_weights
+
+# 33 training pairs leave a last batch of one, so that one process has nothing to do in it.
+ONE_EPOCH = [
+    "--model.dropout=0",
+    "--model.learning_rate=0.001",
+    "--trainer.max_epochs=1",
+    "--scales.when=end",
+    "--contributions.when=end",
+]
+
+
+@pytest.fixture(scope="module")
+def alone(settings, tmp_path_factory):
+    run = RunFolder(tmp_path_factory.mktemp("alone") / "run")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sprl.callbacks.tracking.Tracker.start", lambda *_: None)
+        toy_fit.run([*settings, *ONE_EPOCH, f"--run_dir={run.path}"])
+    return run
+
+
+@pytest.mark.parametrize("overlay", [[], ["--config=fsdp.yaml"]], ids=["ddp", "fsdp"])
+def test_two_processes_give_the_weights_scores_and_analyses_of_one(alone, settings, tmp_path, overlay):
+    assert len(toy_data().splits["test"]) % 2 == 1
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2]), "WANDB_MODE": "disabled"}
+    command = [sys.executable, "-m", "tests.toy_fit", *settings, *ONE_EPOCH, *overlay, "--trainer.devices=2"]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0, done.stderr[-3000:]
+    assert done.stdout.count("Report:") == 1
+    [two] = map(RunFolder, (tmp_path / "runs").iterdir())
+    assert two.manifest()["problems"] == alone.manifest()["problems"]
+
+    # A key's bias cannot change attention. Its gradient is rounding error, which Adam scales up to a full step.
+    ours, theirs = ({k: v for k, v in last_weights(run).items() if "key.bias" not in k} for run in (two, alone))
+    torch.testing.assert_close(ours, theirs, atol=1e-5, rtol=0)
+    for name, table in [("scores", "scores"), ("scores", "predictions"), ("contributions", "contributions"),
+                        ("scales", "layers"), ("faithfulness", "falls")]:  # fmt: skip
+        ours, theirs = (pd.read_csv(run.analysis(name, "test", 9) / f"{table}.csv") for run in (two, alone))
+        pd.testing.assert_frame_equal(ours, theirs, atol=1e-4, rtol=1e-3)
