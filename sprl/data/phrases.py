@@ -39,7 +39,8 @@ def split_words(text: str) -> Sentence:
 @lru_cache(maxsize=256)  # a table has a sentence once for each of its pairs
 def _split(text: str) -> tuple[Sentence, tuple[int, ...]]:
     """The words, and the offset of each in `text`."""
-    words, starts, spaces, end = [], [], [], 0
+    words: list[str] = []
+    starts, spaces, end = [], [], 0
     for match in _WORD.finditer(text):
         if len(words) == MAX_WORDS:
             raise SprlError(f"a sentence may have at most {MAX_WORDS:,} words.")

@@ -98,11 +98,16 @@ def text_reading(
     names = [*targets, *([] if against is None else [against])]
     if position is None:
         labels = [model.config.id2label[index] for index in range(len(logits))]
-        found, noun, name_of = [_index_of(name, labels) for name in names], "label", labels.__getitem__
+        found, noun = [_index_of(name, labels) for name in names], "label"
     else:
         is_spaced = model.config.model_type in DECODERS or sentence.space_before[tokens.words[position]]
         found, logits = [_token_of(tokenizer, name, is_spaced) for name in names], logits[position]
-        noun, name_of = "word", lambda index: tokenizer.decode([index]).strip() or repr(tokenizer.decode([index]))
+        noun = "word"
+
+    def name_of(index: int) -> str:
+        name = labels[index] if position is None else tokenizer.decode([index])
+        return name.strip() or repr(name)
+
     rival = None if against is None else found.pop()
     likeliest = [index for index in logits.argsort(descending=True)[:2].tolist() if index != rival]
     chosen = list(dict.fromkeys(found)) or likeliest[:1] or [0]
