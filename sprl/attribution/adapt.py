@@ -16,12 +16,15 @@ _HEADS = ("ForSequenceClassification", "ForMaskedLM", "ForCausalLM", "LMHeadMode
 _checked: WeakSet[Any] = WeakSet()
 
 
+def require_supported(kind: str) -> None:
+    if kind not in ADAPTERS:
+        raise SprlError(f"Cannot decompose a model of type {kind!r}. The supported types are {', '.join(ADAPTERS)}.")
+
+
 def adapt(model: Any) -> Network:
     model = getattr(model, "_orig_mod", model)  # inside torch.compile's wrapper
     name = type(model).__name__
-    kind = getattr(getattr(model, "config", None), "model_type", name)
-    if kind not in ADAPTERS:
-        raise SprlError(f"Cannot decompose a model of type {kind!r}. The supported types are {', '.join(ADAPTERS)}.")
+    require_supported(kind := getattr(getattr(model, "config", None), "model_type", name))
     head = next((head for cls in type(model).__mro__ for head in _HEADS if cls.__name__.endswith(head)), None)
     if head is None:
         raise SprlError(
