@@ -60,7 +60,7 @@ def simulate(run: str, *, words: str | None = None, output: str | None = None) -
 def analyze(
     ratings: str | list[str],
     *,
-    models: list[str] | None = None,
+    models: str | list[str] | None = None,
     participant: str = "participant",
     trial: str = "trial",
     rating: str = "rating",
@@ -70,8 +70,9 @@ def analyze(
     """Compare the conditions in people's ratings, and set models beside them.
 
     Args:
-        ratings: Tables with a row for each answer, or folders of them, such as the survey page's downloads.
-        models: Folders that `simulate` wrote.
+        ratings: A table with a row for each answer, or a folder of the survey page's downloads, or several, as in
+            [monday,tuesday.csv].
+        models: A folder that `simulate` wrote, or several, as in [results/roberta,results/gpt2].
         participant: The column that tells participants apart.
         trial: The column of trial ids, which is not needed beside item, position, condition and property.
         rating: The column of ratings: 1 to 5, or the scale's words.
@@ -85,7 +86,7 @@ def analyze(
     files = rating_files([ratings] if isinstance(ratings, str) else ratings)
     if any(file.parent.resolve() == folder.resolve() for file in files):
         raise SprlError(f"--output {output} holds the ratings, and results could replace them. Name another folder.")
-    model_means = read_model_means(models or ())
+    model_means = read_model_means([models] if isinstance(models, str) else models or ())
     deliver(rating_findings(read_ratings(files, participant, trial, rating), model_means, label), folder)
 
 

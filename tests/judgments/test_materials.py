@@ -118,6 +118,7 @@ def test_a_users_words_are_read_as_words(tmp_path):
     ("rows", "message"),
     [
         (["Kim,wanted,sad,cat,cup"], "row 2: the dictionary has no verb 'wanted'"),
+        (["Kim,want,sad\u200b,cat,cup"], "row 2: the adjective .* holds an invisible character"),
         (["Kim,want,,cat,cup"], "row 2: the adjective is missing"),
         (["Kim,want,sad,cat,cup", "Lee,see,glad,Cat,pen"], "row 3: 'cat' is in row 2 already"),
         ([f"Kim,want,{'very ' * 9}sad,cat,cup"], "longer than 40"),

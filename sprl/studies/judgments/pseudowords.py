@@ -72,7 +72,7 @@ def likeness(word: str) -> str:
     alike = (
         dictionary.known([word, *regular_forms(word)])
         or known & (inside | dictionary.edit_distance_1(word))
-        or _words_by_sound().get(_sound(word), ())
+        or set(_words_by_sound().get(_sound(word), []))
     )
     return min(alike, default="")
 

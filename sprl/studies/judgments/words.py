@@ -56,6 +56,8 @@ def _word(row: Row, column: str) -> str:
     word = " ".join(row[column].split())
     if not word and column in REAL:
         raise SprlError(f"{row.where}: the {column} is missing. Every row needs all of: {', '.join(REAL)}.")
+    if not word.isprintable():
+        raise SprlError(f"{row.where}: the {column} {word!r} holds an invisible character. Type it again.")
     if len(word) > MAX_CHARACTERS:
         raise SprlError(f"{row.where}: the {column} is longer than {MAX_CHARACTERS} characters.")
     # Spreadsheets capitalize what is typed in a cell, and a capital would change a model's tokens.
