@@ -31,6 +31,10 @@ def adapt(model: Any) -> Network:
             f"{name} has no head that can be decomposed. Load the model with AutoModelForSequenceClassification, "
             "AutoModelForMaskedLM or AutoModelForCausalLM."
         )
+    if (getattr(model.config, "rope_parameters", None) or {}).get("rope_type") == "longrope":
+        raise SprlError(
+            "Cannot decompose a model with LongRoPE, whose positions depend on the longest text in a batch."
+        )
     try:
         network = ADAPTERS[kind](model, head == "ForSequenceClassification")
     except AttributeError as error:

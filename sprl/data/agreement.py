@@ -28,6 +28,10 @@ VERB_LIST = Published(
     f"{_GITHUB}/lucas-y-li/decomposing_transformers/c61f1c3056fe261afc590324616c5a3d33635451"
     "/transformers/decompose/number_agreement/all_VERBs.csv",
 )
+_ROW = (
+    "a row has a six-word sentence that ends in its verb, a condition such as singular_plural, `correct` or `wrong`, "
+    "and an id, in that order."
+)
 
 Verb = tuple[str, str]  # its forms, in the order of NUMBERS
 
@@ -55,7 +59,8 @@ def load_agreement(folder: str | None = None, per_condition: int | None = None, 
         if not (found := [item for item in everything if item.condition == condition]):
             raise SprlError(f"{NOUNPP.name} has no sentences in the condition {condition}.")
         items += found if per_condition is None else random.Random(seed).sample(found, min(per_condition, len(found)))
-    verbs = present_tenses(read_verb_list(read_published(VERB_LIST, folder)))
+    if not (verbs := present_tenses(read_verb_list(read_published(VERB_LIST, folder)))):
+        raise SprlError(f"The WORD column of {VERB_LIST.name} has no English verb in its base form.")
     return AgreementData(items, sorted({*verbs, *(item.verb for item in everything)}))
 
 
@@ -77,12 +82,11 @@ def read_nounpp(text: str) -> list[Item]:
         sentence, condition, verdict, name = [*cells, "", "", ""][:4]
         words, condition, verdict = tuple(sentence.split()), condition.lower(), verdict.lower()
         if condition in conditions and verdict in ("correct", "wrong") and name and len(words) == len(SLOTS) + 1:
-            pairs[name].append((verdict, condition, words[:-1], words[-1]))
+            pairs[name.lower()].append((verdict, condition, words[:-1], words[-1]))
         elif pairs or condition in conditions or verdict in ("correct", "wrong"):  # otherwise a title or a header
-            raise SprlError(
-                f"{NOUNPP.name}, line {line}: a row has a six-word sentence that ends in its verb, a condition such "
-                "as singular_plural, `correct` or `wrong`, and an id."
-            )
+            raise SprlError(f"{NOUNPP.name}, line {line}: {_ROW}")
+    if not pairs:
+        raise SprlError(f"{NOUNPP.name} has no sentences: {_ROW}")
     items = []
     for name, rows in pairs.items():
         right, wrong = min(rows), max(rows)

@@ -210,6 +210,9 @@ def test_a_variant_is_refused_rather_than_misread():
     hooked.model.layers[1].mlp.register_forward_hook(lambda _, __, output: output * 1.1)
     with pytest.raises(SprlError, match="logits differ"):
         token_contributions(hooked, IDS)
+    rope = {"rope_type": "longrope", "factor": 2.0, "short_factor": [1.0, 1.0], "long_factor": [2.0, 2.0]}
+    with pytest.raises(SprlError, match="LongRoPE"):
+        decompose(tiny_model("llama", rope_parameters=rope), IDS, TOKENS)
     wrapped = tiny_model("bert")
     wrapped.classifier = torch.nn.Sequential(wrapped.classifier)
     with pytest.raises(SprlError, match="Merge any adapters"):

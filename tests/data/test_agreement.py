@@ -30,6 +30,7 @@ def test_rows_become_pairs_with_the_singular_form_first(text):
     ("text", "message"),
     [
         (ROWS.replace("The cook by the pots sings", "Cooks sing"), "line 1: a row has a six-word"),
+        ("id1\tcorrect\tsingular_plural\tThe cook by the pots sings", "no sentences.*in that order"),
         (ROWS.replace("wrong\tid2", "no\tid2"), "line 3"),
         (ROWS.replace("wrong\tid2", "correct\tid2"), "id2 needs one correct and one wrong"),
         (ROWS.replace("pots sing\t", "pans sing\t"), "id1 needs"),
@@ -50,6 +51,9 @@ def test_verbs_come_in_pairs_of_present_forms():
 def test_a_folder_stands_in_for_the_download(tmp_path):
     (tmp_path / "nounpp.txt").write_text(ROWS)
     with pytest.raises(SprlError, match="does not have all_VERBs"):
+        load_agreement(str(tmp_path))
+    (tmp_path / "all_VERBs.csv").write_text("WORD\n")
+    with pytest.raises(SprlError, match="no English verb"):
         load_agreement(str(tmp_path))
     (tmp_path / "all_VERBs.csv").write_text("WORD\neat\n")
     data = load_agreement(str(tmp_path), per_condition=5)
