@@ -29,14 +29,14 @@ def speed(run: str, pairs: int = 512, repeats: int = 3) -> None:
     from transformers import pipeline
 
     import sprl
-    from sprl.data.store import read_rated
+    from sprl.data.store import load_rated
     from sprl.models.run import RunFolder
 
     folder, labeler = RunFolder.open(run), sprl.load(run)
     if labeler.classifier.classes != 2:
         raise SystemExit("The pipeline cannot give a three-class run's probabilities.")
     rows, texts = [], []
-    for example in read_rated(folder.data).splits["validation"]:
+    for example in load_rated(folder.data).splits["validation"]:
         cells = dict(zip(TREE_COLUMNS, cells_of(example), strict=True))
         try:
             texts.append(_marked(example_from_phrases(*(cells[name] for name in PAIR_COLUMNS + OFFSET_COLUMNS))))
