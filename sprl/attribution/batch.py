@@ -10,6 +10,8 @@ from sprl.attribution.network import Network, Sentences
 from sprl.errors import SprlError
 
 MEMORY = 2**30  # bytes of working memory, beside the model and the result
+# Enough rows to keep two cores busy. Larger temporaries come fresh from the system, and page faults then cost more.
+_CPU_ROWS = 1024
 Indices = Tensor | Sequence[int] | Sequence[Sequence[int]]
 
 
@@ -146,6 +148,8 @@ def chunks(
         traces = depth * n * (3 * inner + 8 * width + heads * n)
         stream = n * (6 * inner + 4 * width + 7 * heads * n * splits_attention) + 3 * batch.n_outputs
         size = max(1, budget // (traces + (streams + 1) * stream))
+        if network.device.type == "cpu":
+            size = min(size, max(1, _CPU_ROWS * max(1, torch.get_num_threads() // 2) // (n * max(streams, 4))))
         # Attention works on a rectangle, so keep out the sentences that would be mostly padding in it.
         chosen = [i for i in order[start : start + size] if n - batch.lengths[i] <= max(n // 2, 32)]
         yield torch.tensor(chosen), max(1, max(budget - len(chosen) * traces, budget // 2) // (len(chosen) * stream))
