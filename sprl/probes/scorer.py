@@ -44,7 +44,7 @@ class ScaleSpace:
                     for members, total in poles
                 )
                 half, offset = (high - low) / 2 / self.unit, (embeddings[row] - (high + low) / 2) / self.unit
-                places[row, :, number] = (offset * half).sum(-1) / (half * half).sum(-1)
+                places[row, :, number] = np.vecdot(offset, half) / np.vecdot(half, half)
         return places
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from sprl.report.findings import Findings, read_table
 from sprl.report.scales_figures import layer_axis, name_points
@@ -111,9 +110,8 @@ def _similarity(layers: pd.DataFrame) -> Figure:
         bottom.axhline(0, color="black", linewidth=0.6)
         marks = []
         for p, face, label in (("p", "white", "pairs"), ("p_verbs_corrected", "black", "verbs, corrected")):
-            style = {"marker": "o", "linestyle": "", "color": "black", "markerfacecolor": face, "markersize": 4}
-            bottom.plot(*rows.loc[rows[p] < 0.05, ["layer", "difference"]].to_numpy().T, **style)
-            marks.append(Line2D([], [], label=f"p < 0.05 by {label}", **style))
+            points = rows.loc[rows[p] < 0.05, ["layer", "difference"]].to_numpy().T
+            marks += bottom.plot(*points, "ko", markerfacecolor=face, markersize=4, label=f"p < 0.05 by {label}")
         top.set_title(metric.capitalize())
         layer_axis(bottom)
     axes[0, 0].set_ylabel("Similarity")
