@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 from filelock import FileLock, Timeout
-from lightning import Callback, LightningModule, Trainer
+from lightning import Callback, Trainer
 
 from sprl.callbacks.tracking import Tracker, WandbSettings
 from sprl.data.example import RatedData
@@ -36,7 +36,7 @@ class Journal(Callback):
         self.manifest: dict[str, Any] = {}
         self.is_open = False
 
-    def on_fit_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+    def on_fit_start(self, trainer: Trainer, pl_module: Any) -> None:
         # Only now, with the data and the model loaded, so that a misspelt name leaves no folder behind.
         self.run = on_first(lambda: self._open(pl_module.data.rated))
 

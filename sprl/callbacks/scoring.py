@@ -39,7 +39,7 @@ class Scoring(Callback):
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self.history, self._losses = state_dict["history"], state_dict["losses"]
 
-    def on_train_batch_end(self, trainer: Trainer, pl_module: Any, outputs: Any, batch: Any, batch_idx: int) -> None:
+    def on_train_batch_end(self, trainer: Any, pl_module: Any, outputs: Any, batch: Any, batch_idx: int) -> None:
         self._losses.append(outputs["loss"] * trainer.accumulate_grad_batches)
         if (batch.number + 1) % (trainer.log_every_n_steps * trainer.accumulate_grad_batches):
             return

@@ -93,7 +93,9 @@ def _attend(
     if sliding_window is not None:  # a filler sees itself, or its softmax could be over nothing
         allowed = allowed & (distance.abs() < sliding_window) | (distance == 0)
     mixed = scaled_dot_product_attention(
-        *map(by_sentence, (query, key, value)),
+        by_sentence(query),
+        by_sentence(key),
+        by_sentence(value),
         attn_mask=allowed,
         dropout_p=dropout,
         scale=scaling,

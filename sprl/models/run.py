@@ -20,7 +20,7 @@ _LEARNING = (
 
 def learning_settings(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """By dotted name, the settings that decide what a run learns and keeps. Devices and analyses do not."""
-    found = {}
+    found: dict[str, Any] = {}
     for key, value in settings.items():
         name = prefix + key
         if isinstance(value, dict):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from sprl.report.findings import Findings
 from sprl.report.style import GREY, PAGE, PALETTE, panels, styled
 from sprl.studies.compare import HUMAN, MAJORITY
 
-Looks = Mapping[str, dict[str, str]]
+Looks = Mapping[str, dict[str, Any]]
 
 
 def looks_of(models: Sequence[str]) -> Looks:
@@ -161,7 +162,7 @@ def _lines(table: pd.DataFrame, looks: Looks, x: str, y: str, row: str, column: 
 
 def _legend(figure: Figure, table: pd.DataFrame, looks: Looks) -> None:
     models = list(table["model"].unique())
-    handles = [Line2D([], [], **looks[model]) for model in models]  # type: ignore[arg-type]
+    handles = [Line2D([], [], **looks[model]) for model in models]
     figure.legend(handles, models, loc="outside upper center", ncols=max(1, 100 // (10 + max(map(len, models)))))
 
 

@@ -1,5 +1,7 @@
 """The W&B workspace that compares models."""
 
+from typing import Any
+
 import wandb_workspaces.reports.v2 as panels
 import wandb_workspaces.workspaces as workspaces
 
@@ -19,7 +21,7 @@ def workspace(entity: str, project: str, source: str = "v2") -> workspaces.Works
     def shares(split: str, rule: str) -> list[str]:
         return [key("contributions", split, rule, f"{role}_share") for role in ROLES]
 
-    sections = {
+    sections: dict[str, list[Any]] = {
         "Training": [
             _by_step("Loss", [LOSS]),
             _by_step("Validation accuracy", [key("scores", "validation", "accuracy")]),
@@ -53,7 +55,7 @@ def workspace(entity: str, project: str, source: str = "v2") -> workspaces.Works
     )
 
 
-def plotted(panel: panels.LinePlot | panels.BarPlot | panels.CustomChart) -> tuple[str, list[str]]:
+def plotted(panel: Any) -> tuple[str, list[str]]:
     """A panel's title, and the keys that it reads."""
     if isinstance(panel, panels.CustomChart):
         return panel.chart_strings["title"], [panel.query["summaryTable"]["tableKey"]]

@@ -18,7 +18,8 @@ _PLACES = ("data.decomp.folder", "data.decomp.treebank", "data.table")  # checks
 
 def read_entrants(runs: Sequence[RunFolder]) -> list[Entrant]:
     names = _shortest_names([run.path.resolve() for run in runs])
-    entrants, seen = [], {}
+    entrants = []
+    seen: dict[tuple[str, int], Path] = {}
     for run, name, model in zip(runs, names, _model_names(runs), strict=True):
         manifest, folder = run.manifest(), _final(run, "scores")
         if folder is None:
