@@ -30,6 +30,7 @@ _PRESENT_PARTICIPLES = {"program": "programming", "proofread": "proofreading", "
 
 _OBJECT_CASE = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them", "who": "whom"}
 _SUBJECT_CASE = {accusative: nominative for nominative, accusative in _OBJECT_CASE.items()} | {"me": "I", "i": "I"}
+_SUBJECT_CASE |= {"em": "they", "'em": "they"}
 
 _AGREEMENT_OF_WORD = {
     word: agreement
@@ -37,7 +38,8 @@ _AGREEMENT_OF_WORD = {
         Agreement(1, False): "i me my myself",
         Agreement(1, True): "we us our ourselves",
         Agreement(2, True): "you u your yourself yourselves",
-        PLURAL: "they them their themselves these those both several many few others people police cattle personnel",
+        PLURAL: "they them em 'em their themselves "
+        "these those both several many few others people police cattle personnel",
         SINGULAR: "he him his himself she her herself it its itself this that one 1 each either neither another much "
         "little less news everyone everybody everything someone somebody something anyone anybody anything nobody "
         "nothing",
@@ -55,7 +57,7 @@ _PERSONS = word_set("""
 """)
 _THINGS = word_set("""
     answer behavior center chapter color computer door error event factor fee filter letter list matter number offer
-    order paper phone plant power river sector stone tree water weather zone
+    order paper phone plant power reflector river sector stone tree waiver water weather zone
 """)
 _CURRENCIES = word_set("$ us$ c$ £ € ¥ #")
 

@@ -20,7 +20,7 @@ PHRASES = [
     ("the/DT/det>cats old/JJ/amod>cats cats/NNS/{role}", "the old cats", "the old cats", "are were have"),
     ("Ada/NNP/{role} and/CC/cc>Bo Bo/NNP/conj>Ada", "Ada and Bo", "Ada and Bo", "are were have"),
 ]
-VERBS = [("saw", "see", "seen", "seeing"), ("hid", "hide", "hidden", "hiding"), ("met", "meet", "met", "meeting")]
+VERBS = [("saw", "see", "seen", "seeing"), ("hid", "hide", "hidden", "hiding"), ("fed", "feed", "fed", "feeding")]
 VERB_GROUPS = [
     ("{0}/VBD/root", "{past} {2}"),
     ("{1}/VBP/root", "{present} {2}"),
@@ -29,6 +29,7 @@ VERB_GROUPS = [
     ("have/VBP/aux {2}/VBN/root", "{have} been {2}"),
     ("were/VBD/aux {3}/VBG/root", "{past} being {2}"),
 ]
+NEW_WORDS = {"by", "to", "for", "and", "i", "we", "you", "he", "she", "they"}
 
 
 def check_invariants(tree, verb, passive):
@@ -40,7 +41,7 @@ def check_invariants(tree, verb, passive):
         return Counter(word.lemma.lower() for word in some if word.upos not in ("PUNCT", "AUX"))
 
     assert not content(tree.words) - content(words)
-    assert set(content(words) - content(tree.words)) <= {"by", "to", "for", "i", "we", "you", "he", "she", "they"}
+    assert set(content(words) - content(tree.words)) <= NEW_WORDS
     assert len(set(passive.moved.values())) == len(passive.moved)
     for old, new in passive.moved.items():
         if old != verb and words[new].upos in ("NOUN", "PROPN", "ADJ", "NUM") and words[new].relation != "obl:agent":

@@ -7,7 +7,11 @@ from sprl.data.inflection import may_name_person, verb_forms, verb_tag, word_set
 from sprl.data.passives import lexicon
 from sprl.data.trees import Tree
 
+LONGEST_RETAINED_OBJECT = 10  # words
+
+FINITE_TAGS = ("VBD", "VBP", "VBZ", "MD")
 QUOTES = word_set("\" “ ” `` '' ‘ ’ ` '")
+_RELATIVE_PRONOUNS = word_set("that which who whom")
 _BRACKETS = word_set("( ) [ ] { } < > -LRB- -RRB- -LCB- -RCB-")
 
 
@@ -45,6 +49,33 @@ class Clause:
         return sorted(filter(None, (self.promoted, self.retained)), key=lambda phrase: phrase.head)
 
     @property
+    def end(self) -> int:
+        """The first place after the verb and its objects."""
+        return max(self.verb + 1, self.objects[-1].span.stop)
+
+    @property
+    def is_object_relative(self) -> bool:
+        """As in *the fig that Kim ate*, which becomes *the fig that was eaten by Kim*."""
+        return self.promoted.head < self.verb
+
+    @property
+    def is_nonfinite(self) -> bool:
+        """*For Kim to eat it* or *with Kim eating it*, whose subject is in the object's case."""
+        word = self.tree.words[self.verb]
+        shape = self.form(self.subject.span.start - 1), [self.form(index) for index in self.middle], verb_tag(word)
+        return word.relation == "advcl" and shape in (("for", ["to"], "VB"), ("with", [], "VBG"))
+
+    @property
+    def referent(self) -> int:
+        """The word that says what the new subject is: its own head, or a relative pronoun's antecedent."""
+        return self.tree.words[self.verb].head if self.is_object_relative else self.promoted.head
+
+    @property
+    def theme(self) -> int:
+        """The same for the direct object."""
+        return self.objects[-1].head if self.retained else self.referent
+
+    @property
     def middle(self) -> range:
         """The auxiliaries, adverbs and asides between the subject and the verb."""
         return range(self.subject.span.stop, self.verb)
@@ -64,6 +95,8 @@ class Clause:
         if self.form(self.subject.head) != "that":
             return "whom" if self.form(self.subject.head) == "who" else "which"
         antecedent = self.tree.words[self.tree.words[self.verb].head]
+        if antecedent.form.lower() in ("someone", "somebody", "anyone", "anybody", "everyone", "people"):
+            return "whom"
         may_be_person = antecedent.upos != "NOUN" or may_name_person(antecedent.lemma)
         return None if may_be_person else "which"
 
@@ -87,6 +120,12 @@ class Clause:
         """A word in lower case. Empty past either end of the sentence."""
         return self.tree.words[index].form.lower() if 0 <= index < len(self.tree.words) else ""
 
+    def lemma_of(self, index: int) -> str:
+        return self.tree.words[index].lemma.lower()
+
+    def is_pronoun(self, index: int) -> bool:
+        return self.form(index) in lexicon.PERSONAL_PRONOUNS
+
     def forms(self, indices: Iterable[int]) -> set[str]:
         return {self.form(index) for index in indices}
 
@@ -104,7 +143,8 @@ def read_clause(tree: Tree, verb: int) -> Clause:
     objects = tree.children(verb, "obj", "iobj")
     if not objects:
         raise NoPassive("no object")
-    if lemma in lexicon.NO_PASSIVE:
+    particles = [tree.words[index].form.lower() for index in tree.children(verb, "compound:prt")]
+    if lemma in lexicon.NO_PASSIVE and not any(f"{lemma}_{one}" in lexicon.PHRASAL_PASSIVE for one in particles):
         raise NoPassive("verb has no passive")
     subjects = tree.children(verb, "nsubj")
     if not subjects:
@@ -113,7 +153,8 @@ def read_clause(tree: Tree, verb: int) -> Clause:
         raise NoPassive("irregular clause")
     if not any(word.form.lower() in forms for forms in verb_forms(lemma).values()):
         raise NoPassive("misspelt or unknown verb")
-    if objects[0] < verb:
+    is_relative = word.relation == "acl:relcl" and tree.words[objects[0]].form.lower() in _RELATIVE_PRONOUNS
+    if objects[0] < verb and not (is_relative and word.head < objects[-1] == objects[0] < subjects[0]):
         raise NoPassive("extraction")
     if subjects[0] > verb:
         raise NoPassive("question or inversion")
@@ -123,7 +164,9 @@ def read_clause(tree: Tree, verb: int) -> Clause:
         return Clause(tree, verb, subject, phrases[0], None)
     recipient, theme = phrases
     if tree.words[recipient.head].relation == "iobj":
-        if lemma in lexicon.PROMOTES_RECIPIENT:
+        has_clause = any(verb_tag(tree.words[index]) in FINITE_TAGS for index in theme.span)
+        is_heavy = has_clause or len(theme.span) > LONGEST_RETAINED_OBJECT  # a by-phrase after it would be lost
+        if lemma in lexicon.PROMOTES_RECIPIENT and not is_heavy:
             return Clause(tree, verb, subject, recipient, theme)
         if lemma in lexicon.RECIPIENT_PREPOSITION:
             return Clause(tree, verb, subject, theme, recipient)
@@ -164,4 +207,11 @@ def _read_phrase(tree: Tree, head: int, verb: int) -> Phrase:
         if first > head and words[first - 1].form == "," and not ends_list:
             ends_in_aside = True
         last = words[last].head
+    ends_in_aside |= any(words[n].form == "," and _opens_aside(tree, n + 1, stop) for n in range(head, stop - 1))
     return Phrase(head, range(start, stop), ends_in_aside, stop + 1 if is_late else None)
+
+
+def _opens_aside(tree: Tree, start: int, stop: int) -> bool:
+    """*, in which* and *, not* open one whatever the tree says."""
+    opening = [word.form.lower() for word in tree.words[start:stop][:2]]
+    return opening[0] == "not" or (tree.words[start].upos == "ADP" and opening[-1] in ("which", "whom"))

@@ -7,10 +7,9 @@ from sprl.data.passives import lexicon
 from sprl.data.passives.clause import QUOTES, Clause, Phrase
 from sprl.data.passives.coordination import find_repeated_subject
 from sprl.data.passives.draft import Passive, Slot, finish
+from sprl.data.passives.placement import place_of_agent
 from sprl.data.passives.verb_group import passive_verb_group
 from sprl.data.trees import Word
-
-_SHORT_PHRASE = 5  # words; the agent may follow a phrase this long without seeming to belong to it
 
 
 def reorder(clause: Clause) -> Passive:
@@ -23,12 +22,13 @@ def reorder(clause: Clause) -> Passive:
         middle = middle if is_shared else middle[1:]
     verb_group = passive_verb_group(clause, middle)
 
-    new_subject = _recase(clause, promoted, subject_case, "Nom", "nsubj:pass")
+    case, case_name = (object_case, "Acc") if clause.is_nonfinite else (subject_case, "Nom")
+    new_subject = _recase(clause, promoted, case, case_name, "nsubj:pass")
     agent = _recase(clause, subject, object_case, "Acc", "obl:agent")
     _move_capital(clause, agent, new_subject)
     by_phrase = [_preposition("by", subject.head), *agent]
 
-    agent_place = _agent_place(clause)
+    agent_place = place_of_agent(clause)
     complements = [
         slot for slot in _slots(clause, range(clause.verb + 1, agent_place)) if slot.source not in promoted.span
     ]
@@ -43,11 +43,8 @@ def reorder(clause: Clause) -> Passive:
         rest = rest[1:]
     if (infinitive := clause.bare_infinitive) is not None:
         _insert(rest, infinitive[0], Slot(Word("to", "to", "PART", "TO", infinitive[1], "mark")))
-    if repeated_subject:
-        place, conjunct = repeated_subject
-        pronoun = Slot(tree.words[subject.head])
-        pronoun.change(form="I" if clause.form(subject.head) == "i" else clause.form(subject.head), head=conjunct)
-        _insert(rest, place, pronoun)
+    for place, word in repeated_subject:
+        _insert(rest, place, Slot(word))
 
     passive = [*new_subject, *_closing_comma(promoted, verb_group), *verb_group, *complements]
     if clause.is_subject_relative:
@@ -58,7 +55,7 @@ def reorder(clause: Clause) -> Passive:
     if all(tree.words[index].form.isupper() for index in (subject.head, clause.verb, promoted.head)):
         for slot in passive:
             slot.change(form=slot.word.form.upper())
-    return finish(tree, [*_slots(clause, range(subject.span.start)), *passive, *rest])
+    return finish(tree, [*_slots(clause, range(min(subject.span.start, promoted.span.start))), *passive, *rest])
 
 
 def _slots(clause: Clause, indices: Iterable[int]) -> list[Slot]:
@@ -125,33 +122,3 @@ def _keeps_capital(word: Word) -> bool:
         return True
     # Adjectives made from names are not in the dictionary: *Israeli*, *Victorian*.
     return word.upos == "ADJ" and (word.lemma[:1].isupper() or not is_common_word(word.form.split("-")[0]))
-
-
-def _agent_place(clause: Clause) -> int:
-    """The by-phrase follows particles, small clauses and short complements: *was put on the shelf by Kim*."""
-    tree = clause.tree
-    place = clause.objects[-1].span.stop
-    longest = max(_SHORT_PHRASE, len(clause.subject.span))
-    for child in clause.dependents():
-        word, span = tree.words[child], tree.subtree(child)
-        if span[0] != place:
-            continue
-        inside = [tree.words[index] for index in span]
-        has_clause = any(other.upos in ("VERB", "AUX") and other.relation != "amod" for other in inside)
-        refers_back = any(other.upos == "PRON" and other.form.lower() in lexicon.THIRD_PERSON for other in inside)
-        if word.relation == "compound:prt":
-            passes = True
-        elif word.relation == "xcomp":
-            is_clausal = any(other.xpos in ("TO", "VB", "VBD", "VBP", "VBZ") for other in inside)
-            passes = not (is_clausal or clause.bare_infinitive) and len(span) <= 2 * longest
-        elif word.relation == "advmod":
-            passes = len(span) <= 3 and clause.form(child) not in lexicon.SENTENCE_ADVERBS
-        else:
-            is_complement = bool(clause.forms_under(child, "case") & lexicon.COMPLEMENT_PREPOSITIONS)
-            is_time = word.lemma.lower() in lexicon.TIMES or word.upos == "NUM"
-            passes = word.relation in ("obl", "nmod") and not (has_clause or refers_back or len(span) > longest)
-            passes &= (is_complement and not is_time) or len(clause.subject.span) > _SHORT_PHRASE
-        if not passes or len(span) != span[-1] + 1 - place or inside[0].relation == "punct":
-            break
-        place = span[-1] + 1
-    return place

@@ -2,17 +2,14 @@
 
 from sprl.data.inflection import verb_tag, word_set
 from sprl.data.passives import lexicon
-from sprl.data.passives.clause import Clause, NoPassive, Phrase
-from sprl.data.passives.coordination import FINITE_TAGS
+from sprl.data.passives.clause import FINITE_TAGS, Clause, NoPassive, Phrase
 
 LONGEST_SUBJECT = 35  # words
 LONGEST_RELATIVE_SUBJECT = 15
-LONGEST_RETAINED_OBJECT = 10
 
 _WH_PRONOUNS = word_set("who whom whose which what whoever whatever whichever")
-_ADVERBIAL_ANTECEDENTS = word_set("reason way time moment day night year")
-_PREPOSITIONAL_PARTICIPLES = word_set("according including following excluding regarding concerning depending pending")
-_SUBJECT_ORIENTED = word_set("after before while when upon without despite though although since once if besides")
+# After these the clause has no gap but an adverbial's.
+_ADVERBIAL_ANTECEDENTS = word_set("reason way time moment day night year point possibility why")
 _BREAKS = word_set("; : -- --- — – ... .. .... … ! ? * |")
 
 
@@ -22,10 +19,10 @@ def check_structure(clause: Clause) -> None:
         ("extraction", _has_extraction),
         ("ellipsis or comparison", _has_ellipsis),
         ("complement has no passive", _has_unsafe_complement),
-        ("modifier would dangle", _would_dangle),
         ("object cannot be a subject", _has_unfit_object),
         ("punctuation in the way", _is_interrupted),
         ("headline or run-on text", _is_irregular_text),
+        ("headline or run-on text", _runs_into_addressee),
     ):
         if applies(clause):
             raise NoPassive(reason)
@@ -40,13 +37,19 @@ def _is_question(clause: Clause) -> bool:
 
 
 def _has_extraction(clause: Clause) -> bool:
-    """A gap is safe only for an adverbial (*where*, *the day that*) or for a relative clause's own subject."""
+    """A gap is safe only for an adverbial (*where*, *the day that*) or a relative clause's subject or object."""
     tree, words = clause.tree, clause.tree.words
-    for phrase in clause.objects if clause.is_subject_relative else (clause.subject, *clause.objects):
+    phrases = [] if clause.is_subject_relative else [clause.subject]
+    for phrase in phrases if clause.is_object_relative else (*phrases, *clause.objects):
         if words[phrase.head].xpos.startswith("W") or clause.form(phrase.span.start) in _WH_PRONOUNS | {"how"}:
             return True
     if any(words[child].upos == "ADP" and not tree.children(child) for child in clause.dependents("obl", "nmod")):
         return True  # a stranded preposition
+    if clause.is_object_relative:
+        # The gap could lie in, or be shared with, another clause: "the figs that Kim says Lee ate".
+        has_infinitive = any(words[child].upos == "VERB" for child in clause.dependents("xcomp"))
+        is_plain = len(clause.promoted.span) == 1 and clause.promoted.span.stop == clause.subject.span.start
+        return has_infinitive or bool(clause.dependents("conj", "ccomp")) or not is_plain
     fronted = [index for index in tree.subtree(clause.verb) if index < clause.subject.span.start]
     if fronted and clause.form(fronted[-1]) in _WH_PRONOUNS:
         return not tree.children(fronted[-1], "case") or tree.children(fronted[-1], "case")[0] > fronted[-1]
@@ -68,22 +71,29 @@ def _has_ellipsis(clause: Clause) -> bool:
         is_auxiliary = word.xpos == "MD" or (word.lemma in ("do", "have") and word.upos in ("AUX", "VERB"))
         is_bare = not tree.children(index, "obj", "xcomp", "ccomp") or "as" in clause.forms_under(index, "mark")
         is_parallel = word.base_relation in ("conj", "advcl", "parataxis") and word.head == clause.verb
+        if word.lemma != "have" and clause.form(clause.subject.head) in clause.forms_under(index, "nsubj"):
+            is_parallel = True  # "and I'm glad I did", "which I will"
+            is_bare |= clause.forms_under(index, "obj") == {"which"}
         is_gapped = word.relation in ("remnant", "orphan") and clause.verb in (word.head, tree.words[word.head].head)
         if is_gapped or (is_auxiliary and is_bare and is_parallel and index > clause.verb):
             return True
     promoted = clause.promoted
     compares = clause.forms_under(promoted.head, "amod", "advmod") | {clause.form(promoted.head)}
     later = clause.forms(index for index in tree.subtree(clause.verb) if index > promoted.head)
-    is_degree = clause.form(promoted.span.start) in ("so", "such") and "that" in later
-    return is_degree or (bool(compares & {"more", "less", "fewer"}) and "than" in later)
+    is_degree = clause.form(promoted.span.start) in ("so", "such") and "that" in later and "because" not in later
+    return (
+        is_degree
+        or ("same" in compares and "as" in later)
+        or (bool(compares & {"more", "less", "fewer"}) and "than" in later)
+    )
 
 
 def _has_unsafe_complement(clause: Clause) -> bool:
     """A passive keeps only the complements that are about its object: *urged to go*, not *promised to go*."""
     tree = clause.tree
-    end = clause.objects[-1].span.stop
+    end = clause.end
     if (
-        clause.form(end) != ","
+        clause.form(end) not in (",", "so")
         and any(complement >= end for complement in clause.dependents("ccomp"))
         and clause.lemma not in lexicon.TAKES_HEARER
     ):
@@ -101,49 +111,23 @@ def _has_unsafe_complement(clause: Clause) -> bool:
     return False
 
 
-def _would_dangle(clause: Clause) -> bool:
-    """A modifier that describes the subject would describe the new one: *Smiling, Kim shut the door*."""
-    words = clause.tree.words
-    for child in clause.dependents("advcl", "acl", "obl", "nmod"):
-        marks = clause.forms_under(child, "mark", "case")
-        if words[child].base_relation in ("obl", "nmod"):
-            if (
-                child < clause.verb
-                and marks & {"as", "like", "unlike"}
-                and len(marks) == 1
-                and clause.form(child) not in lexicon.LINKS
-            ):
-                return True
-        elif not clause.has_subject(child) and clause.form(child) not in _PREPOSITIONAL_PARTICIPLES | {"based"}:
-            is_elliptical = words[child].upos == "ADJ" and "if" in marks  # "if necessary"
-            if (not marks or marks & _SUBJECT_ORIENTED) and not is_elliptical:
-                return True
-    return False
-
-
 def _has_unfit_object(clause: Clause) -> bool:
-    tree, promoted, retained = clause.tree, clause.promoted, clause.retained
+    tree, promoted = clause.tree, clause.promoted
     if tree.words[promoted.head].upos in ("VERB", "AUX", "ADV", "ADP", "INTJ") or _is_object_misparsed(clause):
         return True
-    if retained and retained.head > promoted.head:  # the by-phrase must follow it, and still be found
-        has_clause = any(verb_tag(tree.words[index]) in FINITE_TAGS for index in retained.span)
-        if has_clause or len(retained.span) > LONGEST_RETAINED_OBJECT:
-            return True
     return len(promoted.span) > (LONGEST_RELATIVE_SUBJECT if clause.is_subject_relative else LONGEST_SUBJECT)
 
 
 def _is_object_misparsed(clause: Clause) -> bool:
-    """Signs that the tree gives the object words that are not its own, or gives its words to the verb."""
+    """Signs that the tree gives the object words that are not its own."""
     tree, head = clause.tree, clause.promoted.head
-    last, end = clause.promoted.span.stop - 1, clause.objects[-1].span.stop
+    last = clause.promoted.span.stop - 1
     verbs = [child for child in tree.children(head) if verb_tag(tree.words[child]) in ("VB", *FINITE_TAGS)]
     return bool(
         tree.children(head, "case", "cop", "mark", "nsubj")
         or set(verbs).difference(tree.children(head, "acl", "compound", "amod"))
         or (tree.words[head].xpos == "PRP" and tree.children(head, "nmod", "acl", "amod"))
         or (last != head and clause.form(last) in ("just", "only", "even", "right"))
-        or clause.form(end) == "including"
-        or (clause.form(end), clause.form(end + 1)) == ("such", "as")
     )
 
 
@@ -175,11 +159,23 @@ def _is_irregular_text(clause: Clause) -> bool:
     seams = [tree.subtree(child)[0] for child in clause.dependents("parataxis") if child > clause.verb]
     if words[clause.verb].relation == "parataxis" and words[clause.verb].head < clause.verb:
         seams.append(tree.subtree(clause.verb)[0])
-    edges = {clause.subject.span.start, clause.objects[-1].span.stop}
+    edges = {clause.subject.span.start, clause.end}
     start = clause.subject.span.start
     follows_heading = words[start].form in ("We", "He", "She", "They", "The") and clause.form(start - 1).isalpha()
+    is_shouted = words[clause.verb].form.isupper() and any(word.form.islower() for word in words)
     return (
         words[clause.verb].form.istitle()
+        or (is_shouted and words[clause.subject.head].form.isupper() and not clause.is_pronoun(clause.subject.head))
         or (follows_heading and words[start - 1].upos in ("NOUN", "PROPN"))
         or any(seam in edges and clause.form(seam).isalpha() and clause.form(seam - 1).isalpha() for seam in seams)
     )
+
+
+def _runs_into_addressee(clause: Clause) -> bool:
+    """*Lee I like figs*, and *Lee, Kim and I like figs*, where Lee may be the reader."""
+    subject = clause.subject
+    names = [index for head in clause.dependents("vocative") for index in clause.tree.subtree(head)]
+    if any(index in (subject.span.start - 1, clause.end) and clause.form(index).isalpha() for index in names):
+        return True
+    opens_with_name = subject.head == 0 and clause.tree.words[0].upos == "PROPN" and clause.form(1) == ","
+    return opens_with_name and "i" in clause.forms(subject.span)

@@ -28,6 +28,9 @@ _AUXILIARIES = {
     for form in forms.split()
 }
 _PAST = word_set("had was were did 'd")
+_BEFORE_BE = word_set(", ) -- sure")
+_VAGUE_HEADS = word_set("one kind sort type")
+_ASKS = word_set("if whether how why when where")
 _FULL_MODALS = {"'ll": "will", "'d": "would"}
 _TAGS = {"am": "VBP", "are": "VBP", "have": "VBP", "is": "VBZ", "has": "VBZ", "be": "VB", "been": "VBN", "being": "VBG"}
 
@@ -49,16 +52,16 @@ def passive_verb_group(clause: Clause, middle: list[Slot]) -> list[Slot]:
     spellings = [slot.word.form.lower().replace("’", "'") for slot in auxiliaries]
     chain = tuple(_kind(spelling, verb, last=n == len(spellings)) for n, spelling in enumerate(spellings, 1))
 
-    if not chain and _is_subjunctive(clause):
-        middle.append(Slot(_auxiliary(clause, "be", "be", "aux:pass")))
+    if not chain and (clause.is_nonfinite or _is_subjunctive(clause)):
+        middle.append(Slot(_auxiliary(clause, "being" if verb_tag(verb) == "VBG" else "be", "be", "aux:pass")))
     elif not chain:
         is_past = _is_past(clause)
         # After an aside ("Kim, however, left"), and before plain adverbs ("was never seen").
-        place = max((n for n, slot in enumerate(middle, 1) if slot.word.form in (",", ")", "--")), default=0)
+        place = max((n for n, slot in enumerate(middle, 1) if slot.word.form in _BEFORE_BE), default=0)
         middle.insert(place, Slot(_finite(clause, "be", is_past, "aux:pass")))
     elif (
         chain not in _CHAINS
-        or clause.forms(clause.middle) & {"better", "rather"}
+        or clause.forms(clause.middle) & {"better", "rather", "to"}
         or not _is_spelt_as(verb, _CHAINS[chain][0])
     ):
         raise NoPassive("auxiliaries have no passive")
@@ -89,20 +92,33 @@ def _kind(auxiliary: str, verb: Word, last: bool) -> str:
 
 
 def _is_past(clause: Clause) -> bool:
-    """The tense of a verb with no auxiliary. After *I*, *we* or *they*, a wrong tag yields to the spelling."""
+    """The tense of a verb with no auxiliary. In a main clause, a wrong tag yields to the spelling."""
     verb = clause.tree.words[clause.verb]
     tags = [tag for tag in ("VBD", "VBP", "VBZ") if _is_spelt_as(verb, tag)]
+    if verb_tag(verb) == "VBP" and "VBD" in tags and verb.relation in ("root", "conj"):
+        raise NoPassive("tense unclear")  # *they set*: a tagger's guess
     if verb_tag(verb) in tags:
         return verb_tag(verb) == "VBD"
-    if len(tags) == 1 and clause.form(clause.subject.head) in ("i", "we", "they") and verb.relation in ("root", "conj"):
+    is_nominative = clause.form(clause.subject.head) in ("i", "we", "they")
+    if (
+        len(tags) == 1
+        and (is_nominative or (verb.relation == "root" and tags == ["VBD"]))
+        and verb.relation in ("root", "conj")
+    ):
         return tags == ["VBD"]
     raise NoPassive("no finite verb")
 
 
 def _is_subjunctive(clause: Clause) -> bool:
     verb = clause.tree.words[clause.verb]
-    is_bare = verb_tag(verb) == "VB" and _is_spelt_as(verb, "VB") and "to" not in clause.forms(clause.middle)
-    return is_bare and verb.relation == "ccomp" and clause.tree.words[verb.head].lemma.lower() in lexicon.MANDATIVES
+    if verb.relation != "ccomp" or clause.lemma_of(verb.head) not in lexicon.MANDATIVES:
+        return False
+    # After *I*, *you* or a plural the two moods are spelt alike, and trees choose the indicative.
+    may_report = clause.lemma_of(verb.head) in lexicon.REPORTS_TOO
+    is_advice = not may_report or clause.form(clause.subject.head) in ("i", "we", "you")
+    is_bare = verb_tag(verb) == "VB" or (verb_tag(verb) == "VBP" and is_advice)
+    is_question = bool(clause.forms(clause.dependents("mark", "advmod")) & _ASKS)
+    return is_bare and _is_spelt_as(verb, "VB") and "to" not in clause.forms(clause.middle) and not is_question
 
 
 def _is_spelt_as(verb: Word, tag: str) -> bool:
@@ -117,8 +133,10 @@ def _is_manner_adverb(clause: Clause, index: int) -> bool:
 
 
 def _finite(clause: Clause, lemma: str, past: bool, relation: str) -> Word:
-    agreement = agreement_of(clause.tree, clause.promoted.head)
-    if agreement is None:
+    agreement = agreement_of(clause.tree, clause.referent)
+    # Of "the plum and the figs that" or "one of the figs that", the tree may have picked the wrong antecedent.
+    has_rival = clause.tree.children(clause.referent, "conj") or clause.form(clause.referent) in _VAGUE_HEADS
+    if agreement is None or (clause.is_object_relative and has_rival):
         raise NoPassive("number of the object unclear")
     return _auxiliary(clause, (form_of_be if lemma == "be" else form_of_have)(agreement, past), lemma, relation)
 
