@@ -99,7 +99,10 @@ def _draw(claims: pd.DataFrame) -> Figure:
         handles.append(Line2D([], [], color=colour, marker=shape, label=rule))
         for row in claims[claims["rule"] == rule].itertuples():
             place = list(listed["name"]).index(row.name) + (number - (len(rules) - 1) / 2) * 0.7 / len(rules)
-            effect, low, high = np.clip([row.effect, row.low, row.high], 1 / _REACH, _REACH)
+            effect, (low, high) = (
+                np.clip(row.effect, 1 / _REACH, _REACH),
+                np.clip([row.low, row.high], *axes.get_xlim()),
+            )
             marker = ">" if row.effect > _REACH else "<" if row.effect < 1 / _REACH else shape
             face = "white" if row.verdict in NO_VERDICT else colour
             axes.plot([low, high], [place, place], color=colour)

@@ -22,7 +22,10 @@ from sprl.report.spans import (
 from sprl.report.style import COLUMN, NEGATIVE, PAGE, POSITIVE, SPAN_COLOURS, panels, styled
 
 _SIGNS = {"negative": NEGATIVE, "positive": POSITIVE}
-_INTERVALS = "Lines are 95% intervals from resampling sentences. CONTROL is one word outside all four roles."
+_INTERVALS = (
+    "Lines are 95% intervals from resampling sentences, whose number is in brackets. "
+    "CONTROL is one word outside all four roles."
+)
 
 
 def contribution_findings(table: pd.DataFrame, property_figures: bool = False) -> Findings:
@@ -52,15 +55,16 @@ def _scalars(table: pd.DataFrame) -> dict[str, float]:
     """Over all properties, so that any model has them. A bare number cannot be marked, so an unstable one is NaN."""
     shares = share_summary(table, pair_shares(table.assign(group=UNGROUPED)), ["rule"])
     stable = shares[~shares["unstable"]].set_index(["rule", "span"])["mean"]
-    scalars = {}
+    scalars: dict[str, float] = {}
     for rule, runaway in table.groupby("rule", observed=True)["runaway"].mean().items():
         scalars |= {f"{rule}/{span}_share": float(stable.get((rule, span), np.nan)) for span in ROLES}
         scalars[f"{rule}/runaway"] = float(runaway)
     return scalars
 
 
-def _cell_name(voice: str, position: str) -> str:
-    return "voice and position unknown" if voice == position == UNKNOWN else f"{voice} {position}"
+def _title(voice: str, position: str, rows: pd.DataFrame) -> str:
+    cell = "no tree" if voice == position == UNKNOWN else f"{voice} {position}"
+    return f"{cell} ({rows['sentences'].max()})"
 
 
 @styled
@@ -72,7 +76,7 @@ def _draw_groups(summary: pd.DataFrame) -> Figure:
     for (group, voice, position), rows in summary.groupby(["group", "voice", "position"], observed=True):
         axes = grid[cells.index((voice, position)), groups.index(group)]
         draw_bars(axes, rows, pd.Index(spans).get_indexer(rows["span"]), [_SIGNS[sign] for sign in rows["sign"]], 0.75)
-        finish_panel(axes, rows, _cell_name(voice, position), spans)
+        finish_panel(axes, rows, _title(voice, position, rows), spans)
         axes.tick_params(labelleft=group == groups[0])
     for axes, group in zip(grid[-1], groups, strict=True):
         axes.set_xlabel(f"Evidence per token,\n{group}")
@@ -92,7 +96,7 @@ def _draw_properties(summary: pd.DataFrame) -> Figure:
         offsets = (pd.Index(spans).get_indexer(rows["span"]) - (len(spans) - 1) / 2) * thickness
         places = pd.Index(properties).get_indexer(rows["property"]) + offsets
         draw_bars(axes, rows, places, [SPAN_COLOURS[span] for span in rows["span"]], thickness)
-        finish_panel(axes, rows, _cell_name(voice, position), properties)
+        finish_panel(axes, rows, _title(voice, position, rows), properties)
     figure.supxlabel("Evidence per token: negative to the left, positive to the right")
     add_legend(figure, {span: SPAN_COLOURS[span] for span in spans})
     return figure

@@ -108,14 +108,14 @@ def divergence_claims(rows: pd.DataFrame) -> Iterator[Claim]:
         yield Claim("location_is_patient", "footnote 9", text, measure, ABOVE, effect | about)
 
 
-def layer_claims(shares: pd.DataFrame) -> Iterator[Claim]:
+def layer_claims(rows: pd.DataFrame) -> Iterator[Claim]:
     """The claims about Figure 3, from one rule's shares. The paper's curves turn at layer 20 of 24."""
-    last = int(shares["layer"].max())
+    last = int(rows["layer"].max())
     if (turn := min((last + 1) * 20 // 24, last - 1)) < 1:
         return
 
     def share(span: str, *layers: int) -> list[pd.DataFrame]:
-        return [shares[(shares["span"] == span) & shares["layer"].isin(layers)].rename(columns={"share": "value"})]
+        return [rows[(rows["span"] == span) & rows["layer"].isin(layers)].rename(columns={"share": "value"})]
 
     effect = ratio(share("ARG", *range(turn)), share("PRED", *range(turn)))
     measure = f"ARG / PRED: mean share over layers 0 to {turn - 1}"

@@ -9,12 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.typing import LineStyleType
 
 from sprl.data.example import ROLES
 from sprl.report.spans import AGENT, PATIENT, UNGROUPED
 from sprl.report.style import COLUMN, SPAN_COLOURS, panels, styled
 
-_DASHES = {AGENT: "-", PATIENT: "--", UNGROUPED: ":"}
+_DASHES: dict[str, LineStyleType] = {AGENT: "-", PATIENT: "--", UNGROUPED: ":"}
 _SHADE = "#E4E4E4"
 
 
@@ -43,7 +44,7 @@ def finish_panel(axes: Axes, rows: pd.DataFrame, title: str, labels: Sequence[st
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.use_sticky_edges = False
 
 
@@ -60,7 +61,7 @@ def draw_shares(summary: pd.DataFrame, along: str, label: str) -> Figure:
     for axes, (rule, rows) in zip(grid[:, 0], by_rule, strict=True):
         for (group, span), curve in rows.sort_values(along).groupby(["group", "span"], observed=True):
             colour = SPAN_COLOURS[span]
-            axes.plot(curve[along], curve["mean"], _DASHES[group], color=colour, marker="o", markersize=1.8)
+            axes.plot(curve[along], curve["mean"], linestyle=_DASHES[group], color=colour, marker="o", markersize=1.8)
             axes.fill_between(curve[along], curve["low"], curve["high"], color=colour, alpha=0.2, linewidth=0)
         unstable = rows.groupby(along)["unstable"].any()
         places = unstable.index.to_numpy(float)
@@ -70,7 +71,7 @@ def draw_shares(summary: pd.DataFrame, along: str, label: str) -> Figure:
         axes.set_title(f"{rule} (shaded: unstable)" if unstable.any() else rule)
         axes.set_ylabel("Share of evidence")
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
     grid[-1, 0].set(xlabel=label, ylim=(0, None))
     groups = [group for group in _DASHES if group in set(summary["group"])]
     handles = [Line2D([], [], color=SPAN_COLOURS[span], linewidth=3, label=span) for span in ROLES]
