@@ -76,7 +76,7 @@ def _figure(means: pd.DataFrame, columns: Sequence[tuple[str, str]], models: int
         axes, panel = grid[row, place], cells.loc[model, rule, condition]
         image = _heatmap(axes, panel, words, shows_bounds=model == ACROSS)
         axes.add_patch(Rectangle((row - 0.5, words.index("subject") - 0.5), 1, 1, fill=False, lw=1.5, clip_on=False))
-        name = f"{panel['clusters'].iloc[0]} of {models} models" if model == ACROSS else _short(model, columns)
+        name = f"{panel['clusters'].max()} of {models} models" if model == ACROSS else _short(model, columns)
         title = [fill(name.removeprefix(f"{models} of "), 18), rule] if row == 0 else []
         axes.set_title("\n".join(title + ["unstable"] * bool(panel["unstable"].any())), fontsize=7)
         numbers = dict(zip(("subject", "distractor"), condition.split("_"), strict=True))
