@@ -1,6 +1,7 @@
 """The proto-role paper's Figure 5, and people's means against each model's."""
 
 import math
+import textwrap
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from sprl.studies.judgments.design import CONDITIONS, POSITIONS, PROPERTIES
 
 _COLOURS = dict(zip(CONDITIONS, (SPAN_COLOURS["PRED"], SPAN_COLOURS["MOD"], GREEN, ORANGE), strict=True))
 _LEGEND = dict(zip(("PRED", "MOD", "Animate ARG", "Inanimate ARG"), _COLOURS.values(), strict=True))
-_TICKS = ("aware", "instig.", "sent.", "volit.")
+_TICKS = ("aware", "inst.", "sent.", "vol.")
 _MARKERS = dict(zip(POSITIONS, "o^", strict=True))
 _BAR = 0.2
 
@@ -65,8 +66,7 @@ def draw_agreement(paired: pd.DataFrame, people: str) -> Figure:
 
 
 def _label(axes: Axes, source: str, detail: str, unstable: bool) -> None:
-    name = source if len(source) <= 26 else f"…{source[-25:]}"
     below = ", ".join(filter(None, [detail, "unstable" if unstable else ""]))
-    axes.set_title(f"{name}\n{below}".strip(), fontsize=7, pad=2)
+    axes.set_title(f"{textwrap.fill(source, 24)}\n{below}".strip(), fontsize=7, pad=2)
     if unstable:
         axes.set_facecolor("#E4E4E4")
