@@ -26,7 +26,8 @@ def draw_means(means: pd.DataFrame) -> Figure:
     sources = means.groupby("source", sort=False)
     positions = [position for position in POSITIONS if position in set(means["position"])]
     height = 0.6 + 1.1 * sources.ngroups
-    figure, grid = panels(sources.ngroups, len(positions), width=COLUMN, height=height, sharex=True, sharey=True)
+    # Each source has its own axis: people's ratings vary more within a condition, so their means lie nearer zero.
+    figure, grid = panels(sources.ngroups, len(positions), width=COLUMN, height=height, sharex=True, sharey="row")
     for row, (source, of_source) in zip(grid, sources, strict=True):
         for axes, position in zip(row, positions, strict=True):
             cells = of_source[of_source["position"] == position]
