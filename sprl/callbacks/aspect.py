@@ -12,7 +12,7 @@ from sprl.data.verbs_module import VerbDataModule
 from sprl.models.classifier import Classifier
 from sprl.models.distributed import over_processes
 from sprl.report.findings import Findings
-from sprl.report.imperfective import imperfective_findings
+from sprl.report.imperfective import imperfective_findings, imperfective_over_training
 from sprl.report.scales import scale_findings, scales_over_training
 from sprl.studies.imperfective import study_imperfective
 from sprl.studies.scales import check_settings, study_scales
@@ -78,3 +78,6 @@ class Imperfective(AspectAnalysis):
 
     def present(self, result: Any) -> Findings:
         return imperfective_findings(result)
+
+    def over_training(self, folders: Mapping[int, Path]) -> Findings:
+        return imperfective_over_training(folders)

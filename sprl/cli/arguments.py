@@ -1,6 +1,7 @@
 """Call a typed function from a command line. Its signature gives the options, and its docstring their help."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -17,7 +18,8 @@ def call(command: Callable[..., Any] | Mapping[str, Callable[..., Any]], argumen
     parser = ArgumentParser(prog=prog, description=summary)
     several = [name for name, parameter in parameters.items() if parameter.kind is parameter.VAR_POSITIONAL]
     for name in several:  # jsonargparse passes over *args
-        parser.add_argument(name, nargs="+", help="One or more.")
+        described = re.search(rf"{name}: (.*)", command.__doc__ or "")
+        parser.add_argument(name, nargs="+", help=described and described[1])
     parser.add_function_arguments(command, as_positional=True, as_group=False)
     values = parser.instantiate_classes(parser.parse_args(_spelt_out(arguments, vars(parser.get_defaults()))))
     given = [value for name in several for value in values.pop(name)]

@@ -24,8 +24,8 @@ def compare(*runs: str, output: str | None = None, shared: bool = False) -> None
 
     from sprl.report import compare as report
     from sprl.report.compare_page import write_comparison
+    from sprl.report.entrants import caveats, read_entrants, saved_tables
     from sprl.studies.compare import common_test_data, compare_scores
-    from sprl.studies.entrants import caveats, read_entrants, saved_tables
 
     entrants = read_entrants(folders)
     items = common_test_data(entrants, shared)

@@ -58,8 +58,7 @@ def simulate(run: str, *, words: str | None = None, output: str | None = None) -
 
 
 def analyze(
-    ratings: str | list[str],
-    *,
+    *ratings: str,
     models: str | list[str] | None = None,
     participant: str = "participant",
     trial: str = "trial",
@@ -70,8 +69,7 @@ def analyze(
     """Compare the conditions in people's ratings, and set models beside them.
 
     Args:
-        ratings: A table with a row for each answer, or a folder of the survey page's downloads, or several, as in
-            [monday,tuesday.csv].
+        ratings: Tables with a row for each answer, or folders of the survey page's downloads.
         models: A folder that `simulate` wrote, or several, as in [results/roberta,results/gpt2].
         participant: The column that tells participants apart.
         trial: The column of trial ids, which is not needed beside item, position, condition and property.
@@ -83,7 +81,7 @@ def analyze(
     from sprl.studies.judgments.ratings import rating_files, read_ratings
 
     folder = output_folder(output, "judgments analysis")
-    files = rating_files([ratings] if isinstance(ratings, str) else ratings)
+    files = rating_files(ratings)
     if any(file.parent.resolve() == folder.resolve() for file in files):
         raise SprlError(f"--output {output} holds the ratings, and results could replace them. Name another folder.")
     model_means = read_model_means([models] if isinstance(models, str) else models or ())

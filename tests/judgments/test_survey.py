@@ -1,5 +1,3 @@
-import os
-import shutil
 from itertools import pairwise
 
 import pandas as pd
@@ -11,29 +9,7 @@ from sprl.report.judgments_survey import survey_page
 from sprl.studies.judgments.lists import practice_trials, trial_lists
 from sprl.studies.judgments.words import ItemSet
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 NO_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked'); }})"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    names = (os.environ.get("SPRL_BROWSER", "chromium"), "chromium-browser", "google-chrome")
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("no Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=QUIET)
-
-
-@pytest.fixture
-def context(browser):
-    """A fresh profile, in which a script error or a request fails the test."""
-    faults = []
-    with browser.new_context() as context:
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("request", lambda sent: sent.url.startswith(("file:", "blob:", "data:")) or faults.append(sent.url))
-        yield context
-    assert not faults
 
 
 @pytest.fixture(scope="module")
