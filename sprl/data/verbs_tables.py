@@ -20,13 +20,17 @@ MAX_WORD_ROWS, MAX_SCALES, MAX_PAIRS = 5_000, 20, 20_000
 _UPOS = ("VERB", "NOUN", "ADJ", "ADV", "PROPN", "ADP", "AUX", "CCONJ", "DET", "INTJ", "NUM", "PART", "PRON", "SCONJ")
 _POS_NAMES = {"V": "VERB", "N": "NOUN", "ADJECTIVE": "ADJ", "ADVERB": "ADV", "PREPOSITION": "ADP"}
 _GROUPS = {TELIC: TELIC, "accomplishment": TELIC, ATELIC: ATELIC, "activity": ATELIC}
-# Whichever is listed first, these classes' order on a scale is fixed by the scale's meaning.
+# The classes at the high end and at the low end. Studies read these scales by name, so a table's order must not count.
+_ENDS = {
+    "stativity": (("stative", "state"), ("dynamic", "event", "activity", "accomplishment", "achievement")),
+    "telicity": ((TELIC, "accomplishment", "achievement"), (ATELIC, "activity", "state")),
+    "durativity": (("durative", "state", "activity", "accomplishment"), ("punctual", "achievement", "semelfactive")),
+}
+_ANY_ENDS = (("high", "yes", "true", "1", "+"), ("low", "no", "false", "0", "-"))
+# On a scale of another name, these classes keep their usual ends.
 _HIGH_THEN_LOW = {
     *ASPECT_SCALES.values(),
-    (TELIC, ATELIC),
-    ("stative", "dynamic"),
-    ("durative", "punctual"),
-    ("high", "low"),
+    *((high[0], low[0]) for high, low in (*_ENDS.values(), _ANY_ENDS)),
 }
 
 
@@ -57,9 +61,25 @@ def _scales(path: str, name: str, classes: dict[str, str]) -> list[Scale]:
     if len(poles) != 2:
         subject = f"the scale {name}" if name else "with no column named scale, the list is one scale. It"
         raise SprlError(f"{path}: {subject} needs two classes, and has {len(poles)}: {', '.join(list(poles)[:10])}.")
-    first, second = poles
-    high, low = (second, first) if (second, first) in _HIGH_THEN_LOW else (first, second)
+    high, low = _high_then_low(path, name, *poles)
     return [Scale(name or ("telicity" if (high, low) == (TELIC, ATELIC) else f"{high}-{low}"), poles[high], poles[low])]
+
+
+def _high_then_low(path: str, scale: str, first: str, second: str) -> tuple[str, str]:
+    if scale not in _ENDS:
+        return (second, first) if (second, first) in _HIGH_THEN_LOW else (first, second)
+    highs, lows = ((*own, *general) for own, general in zip(_ENDS[scale], _ANY_ENDS, strict=True))
+    for high, low in ((first, second), (second, first)):
+        if _singular(high) in map(_singular, highs) and _singular(low) in map(_singular, lows):
+            return high, low
+    raise SprlError(
+        f"{path}: the classes {first} and {second} do not say which end of {scale} is which. Name the high one "
+        f"{' or '.join(_ENDS[scale][0])} and the low one {' or '.join(_ENDS[scale][1])}, or rename the scale."
+    )
+
+
+def _singular(name: str) -> str:
+    return re.sub("ies$", "y", name).removesuffix("s")
 
 
 def _part_of_speech(row: Row) -> str:

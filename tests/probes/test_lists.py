@@ -58,8 +58,38 @@ def test_sorting_a_list_cannot_turn_telicity_round(table, header):
 
 
 @pytest.mark.parametrize(
+    ("name", "high", "low"),
+    [
+        ("telicity", "achievement", "activity"),
+        ("Telicity", "Accomplishments", "Activities"),
+        ("telicity", "achievement", "state"),
+        ("telicity", "yes", "no"),
+        ("durativity", "activity", "achievement"),
+        ("durativity", "state", "punctual"),
+        ("stativity", "state", "accomplishment"),
+        ("aspect", "durative", "punctual"),
+    ],
+)
+def test_a_scales_meaning_orders_its_classes(table, name, high, low):
+    rows = [f"up,{high},{name}", f"down,{low},{name}"]
+    for order in (rows, rows[::-1]):
+        [scale] = read_word_list(table("\n".join(["word,class,scale", *order]))).scales
+        assert (scale.high.words, scale.low.words) == (("up",), ("down",))
+
+
+def test_activities_listed_first_give_atelic_pairs(table, corpus):
+    rows = ["play,activity", "push,activity", "find,achievement", "reach,achievement"]
+    words = table("word,class,scale\n" + "".join(f"{row},telicity\n" for row in rows))
+    groups = {pair.verb: pair.group for pair in VerbSource(corpus, words).tense_pairs.pairs}
+    assert groups == {"play": "atelic", "push": "atelic", "find": "telic", "reach": "telic"}
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("word,class,scale\na,x,telicity\nb,y,telicity", "x and y do not say which end of telicity"),
+        ("word,class,scale\na,achievement,telicity\nb,accomplishment,telicity", "which end of telicity"),
+        ("word,class,scale\na,state,durativity\nb,activity,durativity", "which end of durativity"),
         ("word,class\na,x\nb,y\nc,z", "needs two classes, and has 3"),
         ("word,class\na,x\nA,y", "row 3: 'a' is already of class x"),
         ("word,class\na,", "row 2: class is empty"),
