@@ -51,7 +51,10 @@ def export(*, output: str | None = None, **settings: Any) -> None:
     """
     from sprl.data.decomp import load_decomp
 
-    rated = load_decomp(DecompSettings(**settings))
+    chosen = DecompSettings(**settings)
+    if output and not output.endswith(".jsonl"):  # no input does, so an earlier export can be replaced anywhere
+        _check_not_input(output, chosen.folder, chosen.treebank)
+    rated = load_decomp(chosen)
     records = (_record(example, split) for split, examples in rated.splits.items() for example in examples)
     _write_lines((json.dumps(record, ensure_ascii=False) for record in records), output)
     say("\n".join(rated.provenance["notes"]))
@@ -68,8 +71,8 @@ def passivize(file: str, *, output: str | None = None) -> None:
     from sprl.data.conll import read_conllu
     from sprl.data.spacing import sentence_of
 
-    if output and Path(output).expanduser().resolve() == Path(file).expanduser().resolve():
-        raise SprlError(f"--output would replace {file}. Name another file.")
+    if output:
+        _check_not_input(output, file)
     verbs = 0
     skipped: Counter[str] = Counter()
 
@@ -99,6 +102,13 @@ def _record(example: Example, split: str) -> dict[str, Any]:
         record |= {name: text[start : ends[span.stop - 1]], f"{name}_start": start, f"{name}_words": list(span)}
     others = ("sentence_id", "source", "lemma", "voice", "position", "generated", "roles", "ratings")
     return record | {"words": words} | {name: getattr(example, name) for name in others}
+
+
+def _check_not_input(output: str, *inputs: str | None) -> None:
+    target = Path(output).expanduser().resolve()
+    for given in filter(None, inputs):
+        if target.is_file() and target.is_relative_to(Path(given).expanduser().resolve()):
+            raise SprlError(f"--output {output} would replace input that is read from {given}. Name another file.")
 
 
 def _write_lines(lines: Iterable[str], output: str | None) -> None:

@@ -33,7 +33,7 @@ def imperfective(
     """
     from sprl.data.verbs_source import VerbSource
 
-    folder = output_folder(output, "imperfective", model)
+    folder = output_folder(output, "imperfective", model, [words, pairs])
     source = VerbSource(
         corpus,
         words,

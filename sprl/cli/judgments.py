@@ -1,7 +1,6 @@
 """`sprl judgments`: the human experiment of the proto-role paper's section 5."""
 
 from sprl.cli.output import deliver, output_folder
-from sprl.errors import SprlError
 from sprl.files import write_text
 
 
@@ -21,16 +20,13 @@ def make(*, words: str | None = None, verbnet: str | None = None, seed: int = 0,
     from sprl.studies.judgments.lists import practice_trials, trial_lists
     from sprl.studies.judgments.words import read_sets, with_pseudo_words
 
-    folder = output_folder(output, "judgments materials")
+    folder = output_folder(output, "judgments materials", inputs=[words])
     sets = with_pseudo_words(read_sets(words), seed)
     trials, practice = trial_lists(sets, seed), practice_trials()
     doubts = doubtful_words(sets, None if verbnet is None else load_verbnet(verbnet))
     notes = [] if words else ["The real words are sprl's own, which a language model wrote, and not the paper's."]
     notes.append("The verbs were checked against VerbNet." if verbnet else "The verbs were not checked: see --verbnet.")
     findings = materials(sets, trials, practice, doubts, notes)
-    for name in ("survey.html", *(f"{table}.csv" for table in findings.tables)):
-        if (folder / name).exists():  # it may be the only record of what participants saw
-            raise SprlError(f"{folder / name} exists already. Name another --output.")
     write_text(folder / "survey.html", survey_page(trials, practice))
     deliver(findings, folder)
     print(f"Survey: {folder / 'survey.html'}")
@@ -47,7 +43,8 @@ def simulate(run: str, *, words: str | None = None, output: str | None = None) -
     from sprl.models.run import RunFolder
     from sprl.studies.judgments.words import read_sets
 
-    folder, finished, sets = output_folder(output, "judgments", run), RunFolder.open(run), read_sets(words)
+    folder = output_folder(output, "judgments", run, [words])
+    finished, sets = RunFolder.open(run), read_sets(words)
 
     from sprl.models.classifier import Classifier
     from sprl.report.judgments import model_findings
@@ -80,11 +77,9 @@ def analyze(
     from sprl.report.judgments import rating_findings, read_model_means
     from sprl.studies.judgments.ratings import rating_files, read_ratings
 
-    folder = output_folder(output, "judgments analysis")
-    files = rating_files(ratings)
-    if any(file.parent.resolve() == folder.resolve() for file in files):
-        raise SprlError(f"--output {output} holds the ratings, and results could replace them. Name another folder.")
-    model_means = read_model_means([models] if isinstance(models, str) else models or ())
+    files, simulations = rating_files(ratings), [models] if isinstance(models, str) else models or []
+    folder = output_folder(output, "judgments analysis", inputs=[*files, *simulations])
+    model_means = read_model_means(simulations)
     deliver(rating_findings(read_ratings(files, participant, trial, rating), model_means, label), folder)
 
 

@@ -39,7 +39,7 @@ def scales(
     from sprl.data.verbs_source import VerbSource
     from sprl.studies.scales import check_settings, study_scales
 
-    folder, named = output_folder(output, "scales", model), seeds.replace(",", " ").split()
+    folder, named = output_folder(output, "scales", model, [words]), seeds.replace(",", " ").split()
     source = VerbSource(corpus, words, contexts_per_word, min_contexts, durations, seed=seed)
     data = source.contexts
     check_settings(data, draws, named)

@@ -159,6 +159,6 @@ def test_make_can_be_repeated_from_its_own_sets_and_replaces_no_experiment(tmp_p
     main(["judgments", "make", "--words", str(first / "sets.csv"), "--output", str(second)])
     for name in ("sets.csv", "trials.csv", "survey.html"):
         assert (first / name).read_bytes() == (second / name).read_bytes()
-    with pytest.raises(SystemExit, match="exists already"):
+    with pytest.raises(SystemExit, match=r"holds survey\.html"):
         main(["judgments", "make", "--words", str(PACKAGED), "--seed", "1", "--output", str(first)])
     assert (first / "trials.csv").read_bytes() == (second / "trials.csv").read_bytes()

@@ -92,6 +92,6 @@ def test_missing_columns_and_files_are_named(tmp_path):
 
 def test_results_never_land_among_the_ratings(tmp_path, clean):
     clean.to_csv(tmp_path / "scores.csv", index=False)
-    with pytest.raises(SystemExit, match="holds the ratings"):
+    with pytest.raises(SystemExit, match="holds the input"):
         main(["judgments", "analyze", str(tmp_path), "--output", str(tmp_path)])
     assert [file.name for file in tmp_path.iterdir()] == ["scores.csv"]
