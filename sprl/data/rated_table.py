@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -27,25 +27,26 @@ _BOOKKEEPING = re.compile(
     r"|(item|row|line|sent|rater|annotator|coder|judge|worker|participant|subject|subj|user|list|group|condition|cond"
     r"|block|batch|trial|order|session|round|fold|set|version|experiment|age|year|confidence)_?(id)?"
 )
+# A column of such a name holds ratings, and does not say of what.
+_JUST_RATINGS = re.compile(r"(rating|response|score|value|answer|judge?ment|label)s?")
 _RATING = re.compile(r"[1-5]([.,]0+)?([eE]\+0+)?")  # NumPy saves 4 as 4.000e+00
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
 _NAME_THEM = "If that column is not a property, name those that are with --data.table_properties."
 
 
 def load_rated_table(path: str | Path, properties: Sequence[str] | None = None, seed: int = 0) -> RatedData:
-    """A row is one rater's 1 to 5 for each property. By default the properties are the columns of numbers."""
-    rows = list(islice(read_rows(path, (*PAIR_COLUMNS, *(properties or ()))), MAX_ROWS + 1))
+    """A row is one rater's 1 to 5 for each property, or in a long table for the property that the row names."""
+    rows = list(islice(read_rows(path, PAIR_COLUMNS), MAX_ROWS + 1))
     path = rows[0].path
     if len(rows) > MAX_ROWS:
         raise SprlError(f"{path} has more than {MAX_ROWS:,} rows, which is the most that sprl trains on.")
     others = [name for name in rows[0].index if name not in _RESERVED]
-    names = tuple(
-        dict.fromkeys(map(column_key, properties or sorted(name for name in others if _is_rated(name, rows))))
-    )
+    long = _long_columns(rows, others)
+    names = _property_names(rows, others, long, properties)
     if not names or set(names) & set(_RESERVED):
         raise SprlError(f"{path} needs a column for each property, with ratings that are whole numbers from 1 to 5.")
 
-    splits, unrated = _pairs(rows, names)
+    splits, unrated = _pairs(rows, names, long)
     for name in names:
         if max((max(e.ratings.get(name, [0])) for split in SPLITS for e in splits[split]), default=0) <= 3:
             raise SprlError(
@@ -60,7 +61,7 @@ def load_rated_table(path: str | Path, properties: Sequence[str] | None = None, 
     counts = {split: len(examples) for split, examples in splits.items()}
     by_split = ", ".join(f"{count:,} {split}" for split, count in counts.items())
     notes = [f"{path.name}: {sum(counts.values()):,} pairs ({by_split}), rated for {', '.join(names)}."]
-    if ignored := [name for name in others if name not in names]:
+    if ignored := [name for name in others if name not in (long or names)]:
         notes.append(f"Columns not trained on: {', '.join(ignored)}.")
     if unrated:
         notes.append(f"Pairs left out for having no rating: {unrated:,}.")
@@ -73,6 +74,44 @@ def load_rated_table(path: str | Path, properties: Sequence[str] | None = None, 
     return RatedData(splits, names, {**provenance, "notes": notes})
 
 
+def _long_columns(rows: list[Row], others: list[str]) -> tuple[str, str] | None:
+    """The column that names each row's property and the column of ratings, if the table is a long one."""
+
+    def names_properties(column: str) -> bool:
+        return len({column_key(cell) for cell in {row[column] for row in rows}}.intersection(SHARED_PROPERTIES)) > 1
+
+    naming = "property" if "property" in others else next(filter(names_properties, others), None)
+    if naming is None:
+        return None
+    rated = [name for name in others if name != naming and _is_rated(name, rows)]
+    if len(rated := list(filter(_JUST_RATINGS.fullmatch, rated)) or rated) != 1:
+        raise SprlError(
+            f"{rows[0].path}: the column {naming} names each row's property, so the table needs one column of ratings "
+            f"from 1 to 5, and has {' and '.join(rated) or 'none'}. Name one column rating, or remove {naming}."
+        )
+    return naming, rated[0]
+
+
+def _property_names(
+    rows: list[Row], others: list[str], long: tuple[str, str] | None, chosen: Sequence[str] | None
+) -> tuple[str, ...]:
+    """By default a wide table's columns of numbers, or all that a long one rates."""
+    path = rows[0].path
+    present = {column_key(row[long[0]]) for row in rows if row[long[1]] not in MISSING} if long else set(others)
+    if chosen:
+        names = tuple(dict.fromkeys(map(column_key, chosen)))
+        if lacking := [name for name in names if name not in present]:
+            raise SprlError(f"{path} has no {'property' if long else 'column of ratings'} named {lacking[0]}.")
+        return names
+    names = tuple(sorted(name for name in present if long or _is_rated(name, rows)))
+    if not long and (unnamed := next(filter(_JUST_RATINGS.fullmatch, names), None)):
+        raise SprlError(
+            f"{path}: the column {unnamed} does not say which property it rates. If it is one property, name the "
+            f"column after it. If another column gives each row's property, name that one property. {_NAME_THEM}"
+        )
+    return names
+
+
 def _is_rated(name: str, rows: list[Row]) -> bool:
     """One number is enough, so that a column with a mistake in it is refused rather than passed over."""
     if name in SHARED_PROPERTIES:
@@ -80,7 +119,7 @@ def _is_rated(name: str, rows: list[Row]) -> bool:
     return not _BOOKKEEPING.fullmatch(name) and any(_NUMBER.fullmatch(row[name]) for row in rows)
 
 
-def _pairs(rows: list[Row], names: Sequence[str]) -> tuple[dict[str, list[Example]], int]:
+def _pairs(rows: list[Row], names: Sequence[str], long: tuple[str, str] | None) -> tuple[dict[str, list[Example]], int]:
     """Each pair once, with the ratings of all its rows, and the number of pairs that have none."""
     first: dict[tuple[Sentence, range, range], tuple[Example, str]] = {}
     ratings: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -92,14 +131,23 @@ def _pairs(rows: list[Row], names: Sequence[str]) -> tuple[dict[str, list[Exampl
         example, its_split = first.setdefault((found.sentence, found.predicate, found.argument), (named, split))
         if split != its_split:
             raise SprlError(f"{row.where}: this pair is in {split} here, but in {its_split} on {example.id}.")
-        for name in names:
-            if row[name] not in MISSING:
-                ratings[example.id][name].append(_rating(row, name))
+        for name, rating in _ratings(row, names, long):
+            ratings[example.id][name].append(rating)
     splits: dict[str, list[Example]] = {split: [] for split in SPLITS}
     for example, split in first.values():
         if given := ratings.get(example.id):
             splits[split].append(replace(example, ratings={name: tuple(given[name]) for name in given}))
     return splits, len(first) - len(ratings)
+
+
+def _ratings(row: Row, names: Sequence[str], long: tuple[str, str] | None) -> Iterator[tuple[str, int]]:
+    for name, column in [(column_key(row[long[0]]), long[1])] if long else zip(names, names, strict=True):
+        if row[column] in MISSING:
+            continue
+        if not name:
+            raise SprlError(f"{row.where}: there is a rating, but its property is blank.")
+        if name in names:
+            yield name, _rating(row, column)
 
 
 def _rating(row: Row, name: str) -> int:

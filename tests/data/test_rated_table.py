@@ -36,6 +36,26 @@ def test_repeated_rows_are_one_pairs_ratings_and_blanks_are_masked(tmp_path):
     assert "Pairs left out for having no rating: 1." in data.provenance["notes"]
 
 
+@pytest.mark.parametrize(
+    "columns",
+    ["rater,property,rating", "Pred.Token,Property,Response", "rater,property,likert", "rater,question,score"],
+)
+def test_a_long_table_gives_what_the_wide_one_does(tmp_path, columns):
+    def ratings(data):
+        return [[(example.sentence, example.ratings) for example in split] for split in data.splits.values()]
+
+    pairs = [f"Kim saw {number} dogs.,saw,Kim" for number in range(4)]
+    wide = load(tmp_path, "volition,change_of_state", ["5,1", "4,"] * 2 + ["1,5", "2,"] * 2, sorted(pairs * 2))
+    cells = ["1,volition,5", "1,Change of State,1", "2,volition,4", "2,change_of_state,NA"] * 2
+    cells += ["1,volition,1", "1,change_of_state,5", "2,Volition,2", "2,,"] * 2
+    long = load(tmp_path, columns, cells, sorted(pairs * 4))
+    assert (long.properties, ratings(long)) == (("change_of_state", "volition"), ratings(wide))
+    chosen = load(tmp_path, columns, cells, sorted(pairs * 4), properties=["Volition"])
+    assert {name for example in by_id(chosen).values() for name in example.ratings} == {"volition"}
+    with pytest.raises(SprlError, match="no property named rating"):
+        load(tmp_path, columns, cells, sorted(pairs * 4), properties=["rating"])
+
+
 def test_only_ratings_become_properties(tmp_path):
     cells = [f"{n},{n},{n},fine,{n},{n}" for n in range(1, 6)]
     assert load(tmp_path, "ID,Rater,item_id,comment,harm,help", cells).properties == ("harm", "help")
@@ -88,6 +108,9 @@ def test_a_missing_validation_split_comes_out_of_train(tmp_path):
         ("harm", ["1", "2", "1"], "never rated 4 or 5"),
         ("harm,stimulus", ["5,101", "1,102", "2,103"], "stimulus is '101'.*table_properties"),
         ("harm", ["yes", "no", "no"], "needs a column for each property"),
+        ("dimension,rating", ["harm,5", "help,1", "harm,4"], "rating does not say which property it rates"),
+        ("property,kim,lee", ["harm,5,4", "help,1,2"], "one column of ratings from 1 to 5, and has kim and lee"),
+        ("property,rating", ["harm,5", ",1", "harm,4"], "row 3: there is a rating, but its property is blank"),
         ("harm", ["5", "1"], "too few rated sentences"),
         ("split,harm", ["train,5", ",1"], "row 3: the split is ''"),
         ("split,harm,help", ["train,5,", "dev,1,5", "test,1,5"], "no pair of the train split has a rating for help"),
