@@ -24,9 +24,10 @@ def named_pairs(
     if len(argument_starts) not in (0, len(arguments)):
         raise SprlError("Give an argument_start for every argument, or for none.")
     starts: Sequence[int | None] = argument_starts or [None] * len(arguments)
+    phrases = list(zip(arguments, starts, strict=True))
     examples = [
-        example_from_phrases(sentence, predicate, argument, predicate_start, start)
-        for argument, start in zip(arguments, starts, strict=True)
+        example_from_phrases(sentence, predicate, argument, predicate_start, start, beside=phrases)
+        for argument, start in phrases
     ]
     inside = [word for example in examples for word in example.argument]
     if len(set(inside)) < len(inside):

@@ -4,6 +4,7 @@ import pytest
 
 from sprl.data.phrases import example_from_phrases, split_words
 from sprl.data.spacing import natural
+from sprl.data.targets import named_pairs
 from sprl.errors import SprlError
 
 
@@ -61,8 +62,36 @@ def test_phrases_become_word_indices(arguments, predicate, argument):
 
 
 @pytest.mark.parametrize(
+    ("arguments", "words", "predicate", "argument"),
+    [
+        (("Thats a cat", "s", "That", 4, 0), "That s a cat", [1], [0]),
+        (("i know im late", "late", "i", None, 7), "i know i m late", [4], [2]),
+        (("its here, so take it", "s", "it", 2, 0), "it s here , so take it", [1], [0]),
+        (("Kim chose 8 p.m.", "chose", "8 p.m", 4, "10.0"), "Kim chose 8 p.m .", [1], [2, 3]),
+        (("Kim sold figs etc..", "sold", "figs etc.", 4, 9), "Kim sold figs etc . .", [1], [2, 3, 4]),
+        (("Kim saw the Dr. today", "saw", "the Dr.", 4, 8), "Kim saw the Dr. today", [1], [2, 3]),
+    ],
+)
+def test_an_offset_splits_a_word_where_a_treebank_does(arguments, words, predicate, argument):
+    example = example_from_phrases(*arguments)
+    assert (example.sentence.text, list(example.sentence.words)) == (arguments[0], words.split())
+    assert (list(example.predicate), list(example.argument)) == (predicate, argument)
+
+
+def test_a_word_split_for_one_argument_is_split_for_the_others():
+    first, second = named_pairs("Ive seen Kim", "seen", ["I", "Kim"], argument_starts=[0, 9])
+    assert first.sentence == second.sentence
+    assert first.roles["OTHER"] == second.roles["ARG"] == (3,)
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        (("The cattle ran", "ran", "cat", None, 4), "argument 'cat' is not in the sentence"),
+        (("The cattle saw a cat", "saw", "cat", None, 4), "argument_start is 4, .* at 17"),
+        (("The cats saw a cat", "saw", "cat", None, 4), "argument_start is 4, .* at 15"),
+        (("They were sure we left", "left", "we", None, 5), "argument_start is 5, .* at 15"),
+        (("At 3.5 she sold 3", "sold", "3", None, 3), "argument_start is 3, .* at 16"),
         (("The dog bit the dog", "bit", "dog"), r"2 times: at 4 \(The \[dog\] bit the\), at 16 .*argument_start"),
         (("The dog bit the dog", "bit", "dog", None, 5), "argument_start is 5, .* at 4 .* at 16"),
         (("The cattle ran", "ran", "cat"), "argument 'cat' is not in the sentence"),
