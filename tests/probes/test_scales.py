@@ -171,13 +171,21 @@ def test_any_word_can_be_scored(pretrained, corpus):
     scorer = ScaleScorer.load(pretrained("bert"), corpus=corpus)
     (model, tokenizer), vectors = load_model(pretrained("bert")), scorer.space.vectors
     telicity = scorer.space.scales[1]
-    for sentence, word, index, lemma in [("Kim bit and [bit].", "bit", 3, ""), ("Kim won.", "Won", 1, "win")]:
+    unsampled = [("Kim wins.", "wins", 1, "win"), ("Kim is baking.", "baking", 2, "bake")]  # the corpus has only pasts
+    for sentence, word, index, lemma in [
+        ("Kim bit and [bit].", "bit", 3, ""),
+        ("Kim won.", "Won", 1, "win"),
+        *unsampled,
+    ]:
         [own] = embed(model, tokenizer, [Context(word, split_words(sentence.replace("[bit]", "bit")), index)])
         high, low = (
             np.mean([vectors[w][2] for w in pole.words if w != lemma], 0) for pole in (telicity.high, telicity.low)
         )
         expected = 2 * (own[2] - low) @ (high - low) / np.sum((high - low) ** 2) - 1
         assert scorer.score(sentence, word).loc[2, "telicity"] == pytest.approx(expected, abs=1e-4)
+    others = [word for word in telicity.high.words if word not in ("win", "bake")]
+    pole = np.mean([vectors[word] for word in others], 0)
+    np.testing.assert_allclose(scorer.space.place(pole[None], [{"win", "bake"}])[0, :, 1], 1)
     with pytest.raises(SprlError, match=r"'Kim \[bit\] and bit.' or 'Kim bit and \[bit\].'"):
         scorer.score("Kim bit and bit.", "bit")
     with pytest.raises(SprlError, match="'cat' is not a word"):
