@@ -62,9 +62,8 @@ def read_json(path: Path) -> Any:
 
 def as_text(cell: Any) -> Any:
     """Put an apostrophe before text that a spreadsheet would run as a formula. Numbers are left alone."""
-    is_formula = (
-        isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell)
-    )
+    text = cell.lstrip("'") if isinstance(cell, str) else ""  # so that a reader can always take one apostrophe off
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
     return f"'{cell}" if is_formula else cell
 
 

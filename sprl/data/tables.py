@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from sprl.errors import SprlError
+from sprl.files import as_text
 
 MAX_ROWS_ABOVE_HEADER = 100
 MAX_WORKBOOK_BYTES = 2**31  # unpacked
@@ -41,7 +42,7 @@ class Row:
     path: Path
     number: int  # as a spreadsheet numbers the file's rows, blank ones and titles included
     columns: tuple[str, ...]  # as written, and the same in every row of a table
-    cells: tuple[str, ...]  # as written, one for each column
+    cells: tuple[str, ...]  # as written but for a formula's apostrophe, one for each column
     index: Mapping[str, int]  # each named column's place, by `column_key`
 
     @property
@@ -83,7 +84,7 @@ def _rows(path: Path, records: Iterator[Record]) -> Iterator[Row]:
     """Rows from records, the first of which is the header."""
     _, header = next(records)
     width = max(place for place, name in enumerate(header) if name.strip()) + 1
-    columns = tuple(header[:width])
+    columns = tuple(map(_unguarded, header[:width]))
     keys = [column_key(name) for name in columns]
     if repeated := [key for key, count in Counter(keys).items() if key and count > 1]:
         raise SprlError(f"{path} has more than one column named {repeated[0]!r}. Rename or remove one.")
@@ -98,9 +99,14 @@ def _rows(path: Path, records: Iterator[Record]) -> Iterator[Row]:
                 "Name every column, and put quotes around text that holds the separator."
             )
         is_empty = False
-        yield Row(path, number, columns, (*cells[:width], *[""] * (width - len(cells))), index)
+        yield Row(path, number, columns, (*map(_unguarded, cells[:width]), *[""] * (width - len(cells))), index)
     if is_empty:
         raise SprlError(f"{path} has no rows below its header.")
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that sprl's own tables put before text that looks like a formula."""
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
 
 
 def _lacking(cells: Iterable[str], required: Sequence[str]) -> list[str]:

@@ -13,7 +13,6 @@ from sprl.data.verbs import ASPECT_SCALES, Pole, Scale, WordList
 from sprl.data.verbs_contexts import Context
 from sprl.data.verbs_pairs import ATELIC, TELIC, TensePair, TensePairs
 from sprl.errors import SprlError
-from sprl.files import as_text
 
 MAX_WORD_ROWS, MAX_SCALES, MAX_PAIRS = 5_000, 20, 20_000
 
@@ -100,10 +99,8 @@ def read_pairs(path: str) -> TensePairs:
         forms, participle = verb_forms(head), past_participle(head)
         pasts = {*forms.get("VBD", [participle]), *(form for form in forms.get("VBN", ()) if form.endswith("ed"))}
         try:
-            simple = context_in(_sentence(row, "simple"), verb, pasts)
-            progressive = context_in(
-                _sentence(row, "progressive"), verb, {*forms.get("VBG", ()), present_participle(head)}
-            )
+            simple = context_in(row["simple"], verb, pasts)
+            progressive = context_in(row["progressive"], verb, {*forms.get("VBG", ()), present_participle(head)})
         except SprlError as error:
             raise SprlError(f"{row.where}: {error}") from None
         pairs.append(TensePair(_GROUPS[name], simple, progressive))
@@ -133,12 +130,6 @@ def _rows(path: str, columns: Sequence[str], limit: int) -> Iterator[Row]:
     yield from islice(rows, limit)
     if next(rows, None):
         raise SprlError(f"{path} has over {limit:,} rows, the most that this table may have.")
-
-
-def _sentence(row: Row, column: str) -> str:
-    """Without the apostrophe that sprl's own tables put before text that looks like a formula."""
-    text = row[column]
-    return text[1:] if as_text(text[1:]) == text else text
 
 
 def _cell(row: Row, column: str) -> str:

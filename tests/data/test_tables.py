@@ -5,8 +5,10 @@ import random
 import openpyxl
 import pytest
 
+from sprl.data.phrases import PAIR_COLUMNS, example_from_row
 from sprl.data.tables import read_rows
 from sprl.errors import SprlError
+from sprl.report.rows import write_rows
 
 REQUIRED = ("word", "the_note")
 CLEAN = [("null", "a, b"), ("NA", "007"), ("None", 'said "no"'), ("nan", ""), ("no", "Ωmega; 🐕")]
@@ -98,3 +100,15 @@ def test_any_cells_survive(tmp_path, separator):
 def test_a_bad_table_is_refused_with_its_cause(tmp_path, name, content, message):
     with pytest.raises(SprlError, match=message):
         read(saved(tmp_path, content, name))
+
+
+@pytest.mark.parametrize("start", ["- ", "=", "+", "@", " - ", "'", "'Tis ", "'- ", "''="])
+def test_what_sprl_writes_is_read_back_without_the_apostrophe_that_guards_it(tmp_path, start):
+    header, cells = (
+        (*PAIR_COLUMNS, "argument_start", "=note"),
+        (f"{start}Kim ran", "ran", "Kim", str(len(start)), "'-1"),
+    )
+    write_rows([header, cells], path := tmp_path / "pairs.csv")
+    [row] = read_rows(path, PAIR_COLUMNS)
+    assert (row.columns, row.cells) == (header, cells)
+    assert example_from_row(row).sentence.text == cells[0].strip()
