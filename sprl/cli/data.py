@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sprl.data.example import Example
+from sprl.data.phrases import phrase_text
 from sprl.data.settings import DecompSettings
 from sprl.errors import SprlError
 from sprl.files import atomic
@@ -95,13 +96,13 @@ def passivize(file: str, *, output: str | None = None) -> None:
 
 
 def _record(example: Example, split: str) -> dict[str, Any]:
-    text, words, ends = example.sentence.text, example.sentence.words, example.sentence.word_ends
-    record: dict[str, Any] = {"id": example.id, "split": split, "sentence": text}
+    sentence = example.sentence
+    record: dict[str, Any] = {"id": example.id, "split": split, "sentence": sentence.text}
     for name, span in (("predicate", example.predicate), ("argument", example.argument)):
-        start = ends[span.start] - len(words[span.start])
-        record |= {name: text[start : ends[span.stop - 1]], f"{name}_start": start, f"{name}_words": list(span)}
+        start = sentence.start_of(span.start)
+        record |= {name: phrase_text(sentence, span), f"{name}_start": start, f"{name}_words": list(span)}
     others = ("sentence_id", "source", "lemma", "voice", "position", "generated", "roles", "ratings")
-    return record | {"words": words} | {name: getattr(example, name) for name in others}
+    return record | {"words": sentence.words} | {name: getattr(example, name) for name in others}
 
 
 def _check_not_input(output: str, *inputs: str | None) -> None:

@@ -12,13 +12,12 @@ import regex
 from sprl.data.inflection import verb_forms, word_set
 from sprl.data.phrases import split_words
 from sprl.data.verbs_contexts import MAX_CHARACTERS, Context
+from sprl.data.wrapping import ends_sentence, is_wrapped
 from sprl.errors import SprlError
 
 _LONGEST_LINE = 1 << 18  # characters read at once, so that a corpus on one line is streamed too
-_WRAPPED_LINE = 55  # a line this long that stops in mid-sentence was wrapped
 
 _STOP = r"""[.!?]["'”’)\]]{0,3}"""
-_ENDS_SENTENCE = regex.compile(rf"(?r){_STOP}$")
 _BETWEEN_SENTENCES = regex.compile(
     rf""" (?<={_STOP} )(?<!\b(?:Mrs?|Ms|Dr|Prof|St|vs|\p{{L}})\. )(?=["'“‘(\[]*\p{{Lu}})|(?<= [.!?]) """
 )
@@ -48,9 +47,9 @@ def sentences_in(lines: Iterable[str]) -> Iterator[str]:
     """Whether a line is a sentence, a paragraph or part of a wrapped one."""
     pending, previous = "", ""
     for line in chain((" ".join(line.split()) for line in lines), [""]):
-        goes_on = line[:1].islower() or (bool(line) and len(previous) >= _WRAPPED_LINE)
+        goes_on = (line[:1].islower() and not ends_sentence(previous)) or (bool(line) and is_wrapped(previous))
         # In text without capitals, nothing but the line shows where a sentence ends.
-        if goes_on and 0 < len(pending) < _LONGEST_LINE and not (pending.islower() or _ENDS_SENTENCE.search(pending)):
+        if goes_on and 0 < len(pending) < _LONGEST_LINE and not pending.islower():
             line, previous = f"{pending} {line}", line
         else:
             previous = line

@@ -29,6 +29,10 @@ class Sentence:
         """The offset in `text` just past each word."""
         return list(accumulate(space + len(word) for word, space in zip(self.words, self.space_before, strict=True)))
 
+    def start_of(self, index: int) -> int:
+        """The offset in `text` of a word's first character."""
+        return self.word_ends[index] - len(self.words[index])
+
 
 @dataclass(frozen=True, slots=True)
 class Example:

@@ -1,6 +1,5 @@
 """Plain text, parsed by spaCy. Its English models use ClearNLP's relations, which are turned into UD's here."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from sprl.data.trees import ROOT, Tree, Word, v2_relation
+from sprl.data.wrapping import is_wrapped
 from sprl.errors import SprlError
 
 PIPELINE = "en_core_web_sm"
 MAX_PASSAGE = 100_000  # characters; the parser needs memory in proportion
 
-_WRAPPED_WIDTH = 55  # a shorter line was ended on purpose
-_SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*$")
 _RELATIONS = {
     "ROOT": "root", "dative": "iobj", "poss": "nmod:poss", "relcl": "acl:relcl", "prt": "compound:prt",
     "predet": "det:predet", "preconj": "cc:preconj", "npadvmod": "obl:npmod", "quantmod": "advmod",
@@ -59,7 +57,7 @@ def passages(path: Path) -> Iterator[tuple[str, int]]:
             passage, start = (f"{passage} {text}".rstrip(), start) if passage else (text, number)
             if len(passage) > MAX_PASSAGE:
                 raise SprlError(f"{path}, line {start}: a paragraph may have at most {MAX_PASSAGE:,} characters.")
-            if passage and (len(text) < _WRAPPED_WIDTH or _SENTENCE_END.search(text)):
+            if passage and not is_wrapped(text):
                 yield passage, start
                 passage = ""
     if passage:

@@ -48,7 +48,6 @@ def _from_trees(path: Path, trees: Iterator[Tree]) -> Unlabelled:
 def cells_of(example: Example) -> tuple[str | int, ...]:
     """A pair under `TREE_COLUMNS`."""
     sentence, spans = example.sentence, (example.predicate, example.argument)
-    ends = sentence.word_ends
-    starts = [ends[span.start] - len(sentence.words[span.start]) for span in spans]
+    starts = [sentence.start_of(span.start) for span in spans]
     phrases = [phrase_text(sentence, span) for span in spans]
     return example.sentence_id, sentence.text, *phrases, *starts, example.voice, example.position

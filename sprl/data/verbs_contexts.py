@@ -37,8 +37,8 @@ class Context:
     @property
     def is_usable(self) -> bool:
         """Not in an overlong sentence, nor fused with a neighbour as in *haven't*, where tokens straddle words."""
-        text, end = self.sentence.text, self.sentence.word_ends[self.index]
-        start = end - len(self.form)
+        text, start = self.sentence.text, self.sentence.start_of(self.index)
+        end = start + len(self.form)
         return len(text) <= MAX_CHARACTERS and not (text[:start][-1:].isalnum() or text[end : end + 1].isalnum())
 
 

@@ -21,7 +21,18 @@ from sprl.progress import track
 
 MAX_CONTEXTS = 100_000  # wanted in all, which is 4 GB of a base-size model's embeddings
 
-_CODE = ("conll", "corpora*", "inflection", "phrases", "progressive", "spacing", "trees", "verbs_*", "wheel")
+_CODE = (
+    "conll",
+    "corpora*",
+    "inflection",
+    "phrases",
+    "progressive",
+    "spacing",
+    "trees",
+    "verbs_*",
+    "wheel",
+    "wrapping",
+)
 
 
 @dataclass(frozen=True)

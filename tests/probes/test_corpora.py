@@ -115,6 +115,8 @@ def test_untagged_nouns_and_adjectives_can_be_sought_too():
     [
         ('Dr. Lee ran. "Stop!" I said.', ["Dr. Lee ran.", '"Stop!"', "I said."]),
         ("A heading\nWe ran\nhome.\n\nand on", ["A heading", "We ran home.", "and on"]),
+        (f"{'We ran and ' * 5}saw\nKim.\nso on", [f"{'We ran and ' * 5}saw Kim.", "so on"]),
+        (f"{'We ran and ' * 5}ran…”\nKim sang.", [f"{'We ran and ' * 5}ran…”", "Kim sang."]),
         ("we ran\nwe sang . it rained .", ["we ran", "we sang .", "it rained ."]),
     ],
 )
