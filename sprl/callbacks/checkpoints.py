@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from sprl.models.distributed import from_everyone
 
 
 class Stopped(SystemExit):
-    """A signal stopped the run, and nothing was lost."""
+    """A signal came, and every process has stopped after the same saved step."""
 
 
 class Checkpoints(Callback):
@@ -45,13 +46,17 @@ class Checkpoints(Callback):
             if self._signal == number == signal.SIGINT:
                 raise KeyboardInterrupt
             if trainer.global_step == self._saved_step and trainer.world_size == 1:
-                raise Stopped(128 + number)
+                _leave(number, None)
             self._signal = number
             os.write(2, b"\nSaving before stopping. Ctrl-C again stops at once.\n")
 
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):  # Lightning puts the old handlers back after `fit`
-                signal.signal(number, on_signal)
+        _handle_signals(on_signal)
+
+    def on_validation_start(self, trainer: Trainer, pl_module: Any) -> None:
+        if trainer.state.fn != "fit":  # training is over and saved, so there is nothing to wait for
+            _handle_signals(_leave)
+
+    on_test_start = on_validation_start
 
     def on_train_batch_end(self, trainer: Trainer, pl_module: Any, outputs: Any, batch: Any, batch_idx: int) -> None:
         self._between_steps = (batch_idx + 1) % trainer.accumulate_grad_batches == 0 or trainer.is_last_batch
@@ -78,6 +83,17 @@ class Checkpoints(Callback):
             self._saved_step, self._saved_time = trainer.global_step, time.monotonic()
         if any(signals):
             raise Stopped(128 + max(signals))
+
+
+def _leave(number: int, _: Any) -> None:
+    raise SystemExit(128 + number)
+
+
+def _handle_signals(handler: Callable[[int, Any], None]) -> None:
+    """Take over from Lightning, which on SIGUSR1 would save outside the run. It puts the old handlers back itself."""
+    if threading.current_thread() is threading.main_thread():
+        for name in {"SIGINT", "SIGTERM", "SIGUSR1"} & signal.Signals.__members__.keys():
+            signal.signal(signal.Signals[name], handler)
 
 
 class AtomicIO(TorchCheckpointIO):

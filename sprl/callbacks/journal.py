@@ -3,6 +3,7 @@
 import os
 import platform
 import secrets
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -93,14 +94,17 @@ class Journal(Callback):
         if about not in self.manifest["problems"]:
             say(message)
         self.manifest["problems"][about] = message
+        with suppress(OSError):  # the problem may be a full disk
+            self.update()
 
     def close(self, status: str) -> list[str]:
         """Finish W&B and release the folder. Returns what the user should read last."""
-        where = self.tracker.finish(failed=status != "finished")
         try:
-            self.update(status=status)
-            write_report(self.run)
+            with suppress(OSError) if status == "failed" else nullcontext():  # let the first failure be the one told
+                self.update(status=status)
+                write_report(self.run)
         finally:
+            where = self.tracker.finish(failed=status != "finished")
             self._lock.release()
         return [*self.manifest["problems"].values(), *filter(None, [where])]
 

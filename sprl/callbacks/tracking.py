@@ -50,8 +50,14 @@ class Tracker:
                 dir=self.run.path,
                 config=config,
                 mode=mode,
-                # The console and the working tree may hold sentences that are not ours to send.
-                settings=wandb.Settings(console="off", save_code=False, disable_git=True, silent=True),
+                settings=wandb.Settings(
+                    console="off",  # it and the working tree may hold sentences that are not ours to send
+                    save_code=False,
+                    disable_git=True,
+                    silent=True,
+                    finish_timeout=600,  # seconds; by default an outage would hold the job for ever
+                    finish_timeout_raises=True,
+                ),
             )
             self._wandb.define_metric("*", step_metric=STEP)
 

@@ -1,7 +1,6 @@
 """Find the packaged configs by name."""
 
 import re
-from importlib.resources import files
 from pathlib import Path
 
 from sprl.errors import SprlError
@@ -10,7 +9,9 @@ FLAGS = ("-c", "--config")
 
 
 def packaged() -> dict[str, Path]:
-    return {path.name: path for path in sorted(Path(str(files("sprl.configs"))).glob("*.yaml"))}
+    package = Path(__file__).parents[1]
+    folder = package / "configs" if (package / "configs").is_dir() else package.parent / "configs"  # wheel or checkout
+    return {path.name: path for path in sorted(folder.glob("*.yaml"))}
 
 
 def resolve(name: str) -> str:

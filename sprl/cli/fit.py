@@ -29,7 +29,7 @@ from sprl.data.module import ProtoRoleDataModule
 from sprl.data.verbs_module import VerbDataModule
 from sprl.errors import SprlError
 from sprl.models.classifier import Classifier
-from sprl.models.distributed import together
+from sprl.models.distributed import from_everyone, together
 from sprl.models.module import ProtoRoleModule
 from sprl.models.run import RunFolder
 from sprl.report.findings import read_table
@@ -102,6 +102,8 @@ class FitCLI(LightningCLI):
         return super().instantiate_trainer(
             callbacks=[self.journal, self.scoring, *writers, *bar, *_listed(trainer.callbacks)],
             plugins=[AtomicIO(), *_listed(trainer.plugins)],
+            # Under SLURM, Lightning loads any hpc_ckpt file in this folder, and the working one may have another job's.
+            default_root_dir=trainer.default_root_dir or self.folder or "runs",
             precision=trainer.precision or _best_precision(trainer.accelerator),
         )
 
@@ -121,20 +123,17 @@ def fit(arguments: list[str]) -> None:
     with warnings.catch_warnings(action="ignore", category=PossibleUserWarning):
         warnings.filterwarnings("ignore", ".*LeafSpec")  # Lightning's own use of torch
         cli = parse(arguments)
-        status = "failed"
         try:
             with redirect_stdout(sys.stderr):  # where Lightning's progress bar then goes
                 _train_and_test(cli)
-            status = "finished"
-        except Diverged:
-            status = "diverged"
+        except (Diverged, Stopped) as ending:
+            _close(cli.journal, "diverged" if isinstance(ending, Diverged) else "stopped")
+            from_everyone(None)  # a process that left now would get the first one killed while it writes
             raise
-        except (Stopped, KeyboardInterrupt):
-            status = "stopped"
+        except BaseException as ending:
+            _close(cli.journal, "failed" if isinstance(ending, Exception) else "stopped")
             raise
-        finally:
-            if cli.journal.is_open:
-                _close(cli.journal, status)
+        _close(cli.journal, "finished")
 
 
 def parse(arguments: list[str]) -> FitCLI:
@@ -165,6 +164,8 @@ def _train_and_test(cli: FitCLI) -> None:
 
 
 def _close(journal: Journal, status: str) -> None:
+    if not journal.is_open:  # as in every process but the first
+        return
     remarks, run = journal.close(status), journal.run
     if status == "finished":
         print(f"Test scores of the best model (step {journal.best_step()}). {journal.manifest['data']['protocol']}.")

@@ -1,8 +1,11 @@
 """Which folder `fit` writes to, and the guards that keep it from spoiling a run."""
 
+import json
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
+
+import yaml
 
 from sprl.errors import SprlError
 from sprl.models.run import RunFolder, learning_settings
@@ -14,6 +17,16 @@ _FORBIDDEN = {
     "limit_test_batches": "Scores would cover only the shortest sentences.",
     "reload_dataloaders_every_n_epochs": "Every epoch would repeat the first one's order.",
 }
+_SHARDED = {"class_path": "sprl.models.sharding.FullySharded"}
+_TAKE_CLASSES = ("accelerator", "strategy", "logger", "callbacks", "profiler", "plugins")
+# The sections of the config, and the analyses whose results depend on each.
+_ANALYSED = {
+    "contributions": ["contributions"],
+    "layers": ["layers"],
+    "scales": ["scales"],
+    "imperfective": ["imperfective"],
+    "verbs": ["scales", "imperfective"],
+}
 
 
 def with_saved_config(arguments: list[str]) -> list[str]:
@@ -24,7 +37,16 @@ def with_saved_config(arguments: list[str]) -> list[str]:
     given, _ = parser.parse_known_args(arguments)
     if given.resume is None or (given.config and not RunFolder(Path(given.resume).expanduser()).exists()):
         return arguments
-    return ["--config", str(RunFolder.open(given.resume).config), *arguments]
+    saved = RunFolder.open(given.resume).settings()
+    for name in _imported(saved):
+        del saved["trainer"][name]
+    return ["--config", yaml.safe_dump(saved), *arguments]
+
+
+def _imported(settings: dict[str, Any]) -> list[str]:
+    """The trainer's settings that would import a class. A run's folder is not trusted to name those."""
+    values = {name: settings["trainer"][name] for name in _TAKE_CLASSES}
+    return [name for name, value in values.items() if value != _SHARDED and "." in json.dumps(value)]
 
 
 def check_folder(run_dir: str | None, resume: str | None, settings: dict[str, Any]) -> Path | None:
@@ -38,13 +60,34 @@ def check_folder(run_dir: str | None, resume: str | None, settings: dict[str, An
         return None
     run = RunFolder(Path(named).expanduser())
     if run.exists() and resume:
-        saved, wanted = learning_settings(run.settings()), learning_settings(settings)
-        if changed := [name for name, value in saved.items() if wanted.get(name) != value]:
-            raise SprlError(
-                f"{named} began with other settings for {', '.join(changed)}, which cannot change in a run."
-            )
+        _check_resumable(run, settings)
     elif run.exists():
         raise SprlError(f"{named} already holds a run. Carry it on with --resume {named}, or name another folder.")
     elif run.path.exists() and any(run.path.iterdir()) and not run.claim.exists():
         raise SprlError(f"{named} is not empty. A run needs a folder of its own.")
     return run.path
+
+
+def _check_resumable(run: RunFolder, settings: dict[str, Any]) -> None:
+    saved, wanted = run.settings(), learning_settings(settings)
+    changed = [name for name, value in learning_settings(saved).items() if wanted.get(name) != value]
+    for section, analyses in _ANALYSED.items():
+        if any(run.analyses(name, split) for name in analyses for split in ("validation", "test")):
+            differing = [
+                key for key, value in saved[section].items() if key != "when" and settings[section][key] != value
+            ]
+            changed += [f"{section}.{key}" for key in differing]
+    if (saved["trainer"]["strategy"] == _SHARDED) != (settings["trainer"]["strategy"] == _SHARDED):
+        changed.append("FSDP")  # whose checkpoints number the optimizer's state differently
+    if changed:
+        raise SprlError(f"{run.path} began with other settings for {', '.join(changed)}, which cannot change in a run.")
+    if missing := [name for name in _imported(saved) if name not in _imported(settings)]:
+        raise SprlError(
+            f"{run.path} used classes for trainer.{', trainer.'.join(missing)}, and sprl imports no code that a run "
+            "names. Give those settings again, or the --config that has them."
+        )
+    # The first scores are written just before the first checkpoint.
+    if not run.checkpoint.exists() and (
+        run.analyses("scores", "test") or len(run.analyses("scores", "validation")) > 1
+    ):
+        raise SprlError(f"{run.checkpoint} is gone, so resuming would train again over this run's results.")

@@ -51,7 +51,17 @@ class RunFolder:
         return read_json(self.manifest_file)
 
     def settings(self) -> dict[str, Any]:
-        return yaml.safe_load(self.config.read_bytes())
+        try:
+            settings = yaml.safe_load(self.config.read_bytes())
+        except yaml.YAMLError as error:
+            raise SprlError(f"{self.config} is damaged: {error}") from error
+        # A section that is a string would be read as the name of another config.
+        sections = [value for key, value in settings.items() if key != "seed_everything"] if settings else [None]
+        if not all(isinstance(section, dict) for section in sections) or "class_path" in str(
+            {**settings, "trainer": 0}
+        ):
+            raise SprlError(f"{self.config} is not as sprl wrote it.")
+        return settings
 
     def finished_model(self) -> Path:
         if not self.model.is_dir():

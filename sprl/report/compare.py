@@ -25,12 +25,14 @@ def looks_of(models: Sequence[str]) -> Looks:
 
 def score_comparison(tables: Mapping[str, pd.DataFrame], looks: Looks) -> Findings:
     scores, differences = tables["scores"], tables["differences"]
-    cells = scores.assign(text=_with_interval(scores, "{:.1f}"))
+    cells = scores.assign(
+        text=["{:.1f} [{:.1f}, {:.1f}]".format(*row) for row in scores[["mean", "low", "high"]].values]
+    )
     summary = cells.groupby(["source", "voice", "model", "seeds", "measure"], sort=False)["text"].first()
     summary = summary.unstack(sort=False).reset_index().sort_values(["source", "voice"], kind="stable", key=_all_first)
     pooled = differences[differences["voice"] == "all"]
     tests = pooled[["source", "measure", "first", "second"]].assign(
-        difference=_with_interval(pooled, "{:+.1f}"), p=pooled["p_holm"].round(3)
+        difference=pooled["mean"], low=pooled["low"], high=pooled["high"], p=pooled["p_holm"]
     )
     notes = []
     if len(lone := scores.query("seeds == 1 and model not in [@HUMAN, @MAJORITY]")["model"].unique()):
@@ -42,8 +44,8 @@ def score_comparison(tables: Mapping[str, pd.DataFrame], looks: Looks) -> Findin
         figures={"by-property": _points(tables["by_property"], looks, "property", ["source"], "accuracy (%)")},
         captions={
             "summary": "Means over seeds, with 95% intervals from resampling sentences and seeds together.",
-            "tests": "The first model minus the second, over all voices, by a paired bootstrap. p is two-sided, with "
-            "Holm's correction for the number of pairs of models.",
+            "tests": "The first model minus the second, over all voices, with its 95% interval by a paired "
+            "bootstrap. p is two-sided, with Holm's correction for the number of pairs of models.",
             "by-property": "Accuracy over all voices, with 95% intervals.",
         },
         shown=("summary", "tests") if len(tests) else ("summary",),
@@ -118,10 +120,6 @@ def _means(table: pd.DataFrame, by: list[str], value: str) -> pd.DataFrame:
 
 def _all_first(column: pd.Series) -> pd.Series:
     return column.replace("all", "")
-
-
-def _with_interval(table: pd.DataFrame, number: str) -> list[str]:
-    return [f"{number} [{number}, {number}]".format(*row) for row in table[["mean", "low", "high"]].to_numpy()]
 
 
 @styled

@@ -8,6 +8,7 @@ import signal
 
 import pytest
 import torch
+import yaml
 
 from sprl.callbacks.proto_roles import Contributions
 from sprl.errors import SprlError
@@ -56,7 +57,7 @@ def saved_step(run):
 
 
 def test_signals_save_first_and_resuming_reaches_the_unbroken_weights(full_run, bare, run, monkeypatch, capsys):
-    stops = {3: signal.SIGTERM, 8: signal.SIGINT, 12: signal.SIGTERM, 17: signal.SIGTERM}
+    stops = {3: signal.SIGTERM, 8: signal.SIGINT, 12: signal.SIGUSR1, 17: signal.SIGTERM}
     during_steps(monkeypatch, {at: lambda number=number: os.kill(os.getpid(), number) for at, number in stops.items()})
     command = [*bare, f"--resume={run.path}", "--config=distilroberta.yaml", *bare[1:]]
     for at, number in stops.items():
@@ -140,6 +141,8 @@ def test_a_run_is_never_overwritten_resumed_with_other_settings_or_read_when_dam
         toy_fit.run([*bare, f"--run_dir={run.model}"])
     with pytest.raises(SystemExit, match="other settings for model"):
         toy_fit.run(["fit", f"--resume={run.path}", "--model.dropout=0.2"])
+    with pytest.raises(SystemExit, match=r"other settings for scales.draws, verbs.seed, FSDP"):
+        toy_fit.run(["fit", f"--resume={run.path}", "--scales.draws=3", "--verbs.seed=1", "--config=fsdp.yaml"])
 
     damaged = bytearray(run.checkpoint.read_bytes())
     damaged[len(damaged) // 4 : len(damaged) // 4 + 300] = bytes(300)
@@ -150,11 +153,35 @@ def test_a_run_is_never_overwritten_resumed_with_other_settings_or_read_when_dam
     torch.save({"state_dict": Killed()}, run.checkpoint)
     with pytest.raises(SystemExit, match="Weights only load failed"):
         toy_fit.run(["fit", f"--resume={run.path}"])
+    run.checkpoint.unlink()
+    with pytest.raises(SystemExit, match="would train again"):
+        toy_fit.run(["fit", f"--resume={run.path}"])
     assert run.metrics.read_text() == full_run.metrics.read_text()
 
     run.manifest_file.write_text(json.dumps({"format_version": 99}))
     with pytest.raises(SprlError, match="has format 99"):
         RunFolder.open(run.path)
+
+
+@pytest.mark.parametrize("callbacks", [["planted.Callback"], [{"class_path": "planted.Callback"}]])
+def test_resuming_imports_nothing_that_the_run_names(full_run, run, tmp_path, monkeypatch, callbacks):
+    shutil.copytree(full_run.path, run.path, ignore=shutil.ignore_patterns("wandb"))
+    (tmp_path / "planted.py").write_text("raise SystemExit('imported')")
+    monkeypatch.syspath_prepend(tmp_path)
+    settings = run.settings()
+    settings["trainer"]["callbacks"] = callbacks
+    run.config.write_text(yaml.safe_dump(settings))
+    with pytest.raises(SystemExit, match="imports no code"):
+        toy_fit.run(["fit", f"--resume={run.path}"])
+
+
+def test_under_slurm_another_jobs_checkpoint_is_not_loaded(bare, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, value in {"NTASKS": "1", "JOB_NAME": "job", "PROCID": "0", "LOCALID": "0", "NODEID": "0"}.items():
+        monkeypatch.setenv(f"SLURM_{name}", value)
+    (tmp_path / "hpc_ckpt_1.ckpt").write_text("not ours")
+    toy_fit.run([*bare, "--trainer.max_steps=2"])
+    assert RunFolder(next((tmp_path / "runs").iterdir())).best()["step"] == 2
 
 
 def test_a_folder_killed_between_two_renames_comes_back(tmp_path):
