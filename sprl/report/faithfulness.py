@@ -40,7 +40,7 @@ def faithfulness_findings(table: pd.DataFrame) -> Findings:
     first = summary.merge(summary[_TESTS].head(1))
     rules = first[first["method"].isin(RULES)]
     scope = (
-        f"{table['id'].nunique()} items from {table['sentence_id'].nunique()} sentences; "
+        f"Items: {table['id'].nunique()}; sentences: {table['sentence_id'].nunique()}; "
         f"properties: {', '.join(table['property'].unique())}; "
         f"top words: {', '.join(map(str, table['size'].unique()))}."
     )
@@ -129,8 +129,7 @@ def _verdict(row: dict) -> str:
 
 def _overview(summary: pd.DataFrame) -> pd.DataFrame:
     rows = summary.to_dict("records")
-    return summary[[*_TESTS, "method", "items"]].assign(
-        fall=[f"{row['fall']:.2f}" for row in rows],
+    return summary[[*_TESTS, "method", "items", "fall"]].assign(
         gain=["" if row["method"] == "random" else _interval(row, "gain", ".2f") for row in rows],
         share=["" if row["method"] == "random" else _interval(row, "share", ".0%") for row in rows],
         beats_chance=summary["beats_chance"],
