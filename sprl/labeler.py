@@ -28,7 +28,7 @@ class Labeler:
     def __init__(self, run: str | Path) -> None:
         self.run = run
         self.classifier = Classifier.load(run)
-        self.properties = self.classifier.properties
+        self.properties, self.thresholds = self.classifier.properties, self.classifier.thresholds
 
     def __repr__(self) -> str:
         return f"Labeler({str(self.run)!r})"

@@ -16,6 +16,8 @@ from torch import Tensor, nn
 from sprl.attribution.rules import Nonlinearity, Rule
 from sprl.attribution.streams import Layout, Streams
 from sprl.errors import SprlError
+from sprl.kernels import fused
+from sprl.kernels import linear as product
 
 
 class Trace(NamedTuple):
@@ -57,10 +59,10 @@ def linear(layer: nn.Module | Affine) -> Step:
 
     def carry(s: Streams, rule: Rule) -> Streams:
         weight, bias = affine.like(s.focus)
-        return s.to(F.linear(s.focus, weight, bias if rule.ablates else None), F.linear(s.bias, weight, bias))
+        return s.to(product(s.focus, weight, bias if rule.ablates else None), product(s.bias, weight, bias))
 
-    trace = Trace(carry, lambda gradient: gradient @ affine.like(gradient)[0])
-    return lambda x, _: (F.linear(x, *affine.like(x)), trace)
+    trace = Trace(carry, lambda gradient: product(gradient, affine.like(gradient)[0].T))
+    return lambda x, _: (product(x, *affine.like(x)), trace)
 
 
 def norm(module: Any) -> Step:
@@ -85,11 +87,6 @@ def norm(module: Any) -> Step:
     return run
 
 
-def _fused(f: Function) -> Function:
-    # These two spell GELU's tanh form out in eight operations.
-    return partial(F.gelu, approximate="tanh") if type(f).__name__ in ("NewGELUActivation", "FastGELUActivation") else f
-
-
 def elementwise(f: Function, x: Tensor) -> Nonlinearity:
     fx = f(x)
 
@@ -102,7 +99,7 @@ def elementwise(f: Function, x: Tensor) -> Nonlinearity:
 
 def activation(f: Function) -> Step:
     def run(x: Tensor, _: Layout) -> tuple[Tensor, Trace]:
-        g = elementwise(_fused(f), x)
+        g = elementwise(fused(f), x)
         return g.fx, Trace(lambda s, rule: rule.activation(g, s), lambda gradient: gradient * g.scale())
 
     return run
@@ -110,15 +107,15 @@ def activation(f: Function) -> Step:
 
 def gated(f: Function) -> Step:
     """f(gate) * up, where the input is the gate followed by up."""
-    f = _fused(f)
+    f = fused(f)
 
     def run(x: Tensor, _: Layout) -> tuple[Tensor, Trace]:
         half = x.shape[-1] // 2
 
-        def product(pair: Tensor) -> Tensor:
+        def gate(pair: Tensor) -> Tensor:
             return f(pair[:, :half]) * pair[:, half:]
 
-        g = Nonlinearity(product, x, product(x), lambda: f(x[:, :half]), lambda pair: pair[:, half:])
+        g = Nonlinearity(gate, x, gate(x), lambda: f(x[:, :half]), lambda pair: pair[:, half:])
         return g.fx, Trace(lambda s, rule: rule.activation(g, s), lambda grad: F.pad(grad * g.scale(), (half, 0)))
 
     return run

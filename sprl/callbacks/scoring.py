@@ -9,6 +9,7 @@ from lightning import Callback, Trainer
 from sprl.callbacks.journal import Journal
 from sprl.errors import SprlError
 from sprl.files import write_json
+from sprl.models.calibration import best_thresholds, with_thresholds
 from sprl.models.classifier import Classifier
 from sprl.models.distributed import from_everyone, on_first
 from sprl.report.findings import write_table
@@ -60,13 +61,14 @@ class Scoring(Callback):
         if pl_module.predictions["probability"].isna().any():
             raise Diverged(step)
         with pl_module.whole() as classifier:
-            on_first(lambda: self._keep_if_best(classifier, step, self._record("validation", step, pl_module)))
+            on_first(lambda: self._validated(classifier, step, pl_module))
 
     def on_test_end(self, trainer: Trainer, pl_module: Any) -> None:
         def record() -> None:
             for failure in failures(pl_module.predictions):
                 self.journal.problem("model", failure)
-            self._record("test", self.journal.best_step(), pl_module)
+            tuned = with_thresholds(pl_module.predictions, pl_module.classifier.thresholds)
+            self._record("test", self.journal.best_step(), tuned, pl_module)
             run = self.journal.run
             self.journal.record(
                 "learning", "validation", max(run.analyses("scores", "validation")), learning_findings(run)
@@ -74,16 +76,18 @@ class Scoring(Callback):
 
         on_first(record)
 
-    def _record(self, split: str, step: int, module: Any) -> float:
+    def _record(self, split: str, step: int, predictions: pd.DataFrame, module: Any) -> float:
         protocol, run = module.data.rated.provenance["protocol"], self.journal.run
-        findings = score_findings(module.predictions, score(module.predictions), protocol)
+        findings = score_findings(predictions, score(predictions), protocol)
         self.journal.record("scores", split, step, findings)
         write_table(run.loss, pd.DataFrame(self.history, columns=["step", "loss", "learning_rate"]))
         write_json(run.metrics, metrics(run))
         return findings.scalars["accuracy"]
 
-    def _keep_if_best(self, classifier: Classifier, step: int, accuracy: float) -> None:
+    def _validated(self, classifier: Classifier, step: int, module: Any) -> None:
+        accuracy = float(self._record("validation", step, module.predictions, module))
         best = self.journal.run.best()
         if best is None or accuracy > best["accuracy"] or step == best["step"]:
-            classifier.model.config.sprl_checkpoint = {"step": step, "accuracy": float(accuracy)}
+            thresholds = best_thresholds(module.predictions)
+            classifier.model.config.sprl_checkpoint = {"step": step, "accuracy": accuracy, "thresholds": thresholds}
             classifier.save(self.journal.run.model)

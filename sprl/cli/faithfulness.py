@@ -47,7 +47,7 @@ def faithfulness(
         raise SprlError("--items must be at least 1.")
     if not max(protocol.sizes) < shortest <= longest <= MAX_WORDS:
         raise SprlError(f"--shortest and --longest must be in order, from {max(protocol.sizes) + 1} to {MAX_WORDS}.")
-    folder = output_folder(output, "faithfulness", model)
+    folder = output_folder(output, "faithfulness", model, [sentences])
 
     from sprl.report.faithfulness import faithfulness_findings
     from sprl.studies.faithfulness import faithfulness as study

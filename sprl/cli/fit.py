@@ -30,6 +30,7 @@ from sprl.data.verbs_module import VerbDataModule
 from sprl.errors import SprlError
 from sprl.models.classifier import Classifier
 from sprl.models.distributed import from_everyone, together
+from sprl.models.loading import best_device
 from sprl.models.module import ProtoRoleModule
 from sprl.models.run import RunFolder
 from sprl.report.findings import read_table
@@ -113,8 +114,13 @@ def _listed(setting: Any) -> list[Any]:
 
 
 def _best_precision(accelerator: Any) -> str:
-    on_cuda = accelerator in ("auto", "gpu", "cuda") and torch.cuda.is_available()
-    return "bf16-mixed" if on_cuda and torch.cuda.is_bf16_supported(including_emulation=False) else "32-true"
+    """bf16 where the hardware multiplies in it. Emulated, it is slower than float32."""
+    device = best_device().type if accelerator in ("auto", "gpu") else accelerator
+    if device == "cuda":
+        is_native = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return "bf16-mixed" if is_native else "32-true"
 
 
 def fit(arguments: list[str]) -> None:

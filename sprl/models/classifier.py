@@ -14,7 +14,7 @@ from sprl.files import atomic
 from sprl.models.batching import map_batches
 from sprl.models.heads import ARCHITECTURES, classify
 from sprl.models.loading import best_device, frozen, load_config, load_model, translated
-from sprl.models.packing import Packed, max_tokens, pack, run_packed
+from sprl.models.packing import Packed, max_tokens, pack
 from sprl.models.tokens import ARGUMENT_MARKER, PREDICATE_MARKER, Tokens, tokenize_marked
 
 _CLASS_NAMES = {2: ("",), 3: (":1-2", ":3", ":4-5")}
@@ -72,6 +72,11 @@ class Classifier(nn.Module):
     def device(self) -> torch.device:
         return self.model.device
 
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """The probabilities that gave each property its best F1 on validation data, when the model was saved."""
+        return getattr(self.model.config, "sprl_checkpoint", {}).get("thresholds", {})
+
     def encode(self, examples: Sequence[Example]) -> list[Tokens]:
         """Marked tokens. A sentence that is too long is refused, never cut."""
         encoded, limit = tokenize_marked(self.tokenizer, examples), max_tokens(self.model.config)
@@ -84,8 +89,7 @@ class Classifier(nn.Module):
         return encoded
 
     def forward(self, packed: Packed) -> Tensor:
-        hidden = run_packed(self.model, packed).last_hidden_state[0]
-        return self.by_property(classify(self.model, hidden, packed)).clone()  # FSDP cannot hook a view
+        return self.by_property(classify(self.model, packed)).clone()  # FSDP cannot hook a view
 
     def by_property(self, outputs: Tensor) -> Tensor:
         """Unflatten the model's outputs, or contributions to them, into (..., properties, 1 or 3)."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from torch import Tensor
 from transformers import PreTrainedModel
 
-from sprl.models.packing import Packed
+from sprl.models.packing import Packed, run_packed
 
 _ENCODER_HEADS: dict[str, Callable[[PreTrainedModel, Tensor], Tensor]] = {
     "bert": lambda model, x: model.classifier(model.dropout(model.bert.pooler(x[:, None]))),
@@ -18,8 +18,9 @@ DECODERS = ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3")
 ARCHITECTURES = (*_ENCODER_HEADS, *DECODERS)
 
 
-def classify(model: PreTrainedModel, hidden: Tensor, packed: Packed) -> Tensor:
-    """(tokens, width) hidden states to (sentences, outputs) logits."""
-    if model.config.model_type in DECODERS:
-        return model.score(hidden[packed.last])
-    return _ENCODER_HEADS[model.config.model_type](model, hidden[packed.first])
+def classify(model: PreTrainedModel, packed: Packed) -> Tensor:
+    """(sentences, outputs) logits."""
+    is_decoder = model.config.model_type in DECODERS
+    read = packed.last if is_decoder else packed.first
+    hidden = run_packed(model, packed, read).last_hidden_state[0, read]
+    return model.score(hidden) if is_decoder else _ENCODER_HEADS[model.config.model_type](model, hidden)

@@ -18,6 +18,7 @@ from transformers import (
 from transformers.utils import logging
 
 from sprl.errors import SprlError
+from sprl.kernels import fused
 from sprl.models.run import RunFolder
 
 
@@ -76,6 +77,9 @@ def load_model(
         raise SprlError(
             f"{name} has no trained weights for {missing[0]}, so it cannot serve as {type(model).__name__}."
         )
+    for path, module in list(model.named_modules()):
+        if (faster := fused(module)) is not module:
+            model.set_submodule(path, faster)
     return model.eval(), tokenizer
 
 

@@ -84,6 +84,20 @@ class ProtoRoleModule(LightningModule):
     def forward(self, examples: list[Example]) -> Tensor:
         return self.classifier(pack([self._tokens[example.id] for example in examples], self.device))
 
+    def on_train_start(self) -> None:
+        # A CPU spends a tenth of each step on fresh memory for the vocabulary's gradient, which is nearly all zeros.
+        # DDP and FSDP need it dense.
+        if self.device.type == "cpu" and self.trainer.world_size == 1 and self._sharded is None:
+            self.classifier.model.get_input_embeddings().sparse = True
+
+    def on_before_backward(self, loss: Tensor) -> None:
+        vocabulary = self.classifier.model.get_input_embeddings()
+        if vocabulary.sparse and vocabulary.weight.grad is None:  # AdamW needs a dense one, to which each is added
+            vocabulary.weight.grad = torch.zeros_like(vocabulary.weight)
+
+    def optimizer_zero_grad(self, epoch: int, batch_idx: int, optimizer: Any) -> None:
+        optimizer.zero_grad(set_to_none=self.device.type != "cpu")
+
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
         rank, processes = self.global_rank, self.trainer.world_size
         # Dropout depends on the step alone, so neither an analysis nor a restart can change what is learnt.

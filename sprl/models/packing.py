@@ -6,7 +6,7 @@ transformers, which makes packing independent of the architecture.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any
 
 import torch
@@ -14,9 +14,42 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface, PreTrainedConfig, PreTrainedModel
 
+from sprl.kernels import linear, linear_layers
 from sprl.models.tokens import Tokens
 
 _IMPLEMENTATION = "sprl_packed"
+
+
+class Grid:
+    """Neighbouring sentences as the rows of one tensor, which attention takes in one call."""
+
+    def __init__(self, lengths: list[int], device: torch.device) -> None:
+        self.shape, self.tokens = (len(lengths), max(lengths)), sum(lengths)
+        self.real: Tensor | None = None  # False where a short row is filled, if any is
+        if min(lengths) < max(lengths):
+            real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+            sources, cells = real.flatten().cumsum(0) - 1, real.flatten().nonzero()[:, 0]
+            self.real, self._sources, self._cells = real.to(device), sources.to(device), cells.to(device)
+
+    def spread(self, states: Tensor) -> Tensor:
+        """(tokens, heads, size) to (sentences, heads, longest, size)."""
+        filled = states if self.real is None else states.index_select(0, self._sources)
+        return filled.unflatten(0, self.shape).transpose(1, 2)
+
+    def gather(self, states: Tensor) -> Tensor:
+        filled = states.transpose(1, 2).flatten(0, 1)
+        return filled if self.real is None else filled.index_select(0, self._cells)
+
+    def allowed(self, is_causal: bool, window: int | None, device: torch.device) -> Tensor | None:
+        """Which tokens each may attend to. A causal row's filler comes last, so it needs no mask of its own."""
+        allowed = None if self.real is None or is_causal else self.real[:, None, None, :]
+        if window is None:
+            return allowed
+        columns = torch.arange(self.shape[1], device=device)
+        distance = columns[:, None] - columns
+        near = (distance < window) & (distance >= 0 if is_causal else distance > -window)
+        # A filler sees itself, or its softmax could be over nothing.
+        return near if allowed is None else near & allowed | (distance == 0)
 
 
 @dataclass(frozen=True)
@@ -25,21 +58,18 @@ class Packed:
     positions: Tensor  # (tokens,) from 0 in each sentence
     first: Tensor  # (sentences,) where each starts
     last: Tensor  # (sentences,)
-    grid: Tensor  # (sentences, longest) each sentence's tokens, its last one repeated to fill the row
-    real: Tensor  # (sentences, longest) False where the row is filled
-    cells: Tensor  # (tokens,) each token's place in the flattened grid
+    grids: list[Grid]
 
 
 def pack(tokens: Sequence[Tokens], device: torch.device) -> Packed:
-    lengths = torch.tensor([len(t) for t in tokens])
-    last = lengths.cumsum(0) - 1
-    first = last - lengths + 1
-    columns = torch.arange(int(lengths.max()))
-    real = columns < lengths[:, None]
-    cells = real.flatten().nonzero()[:, 0]
-    grid = torch.minimum(first[:, None] + columns, last[:, None])
+    lengths = list(map(len, tokens))
+    last = torch.tensor(lengths).cumsum(0) - 1
+    first = last - torch.tensor(lengths) + 1
     ids = torch.tensor(list(chain.from_iterable(t.ids for t in tokens)))
-    return Packed(*(t.to(device) for t in (ids, cells % len(columns), first, last, grid, real, cells)))
+    positions = torch.tensor(list(chain.from_iterable(map(range, lengths))))
+    # A CPU pays for the filler's arithmetic, and a GPU for the number of calls.
+    groups = [list(alike) for _, alike in groupby(lengths)] if device.type == "cpu" else [lengths]
+    return Packed(*(t.to(device) for t in (ids, positions, first, last)), [Grid(group, device) for group in groups])
 
 
 def first_position(config: PreTrainedConfig) -> int:
@@ -52,18 +82,36 @@ def max_tokens(config: PreTrainedConfig) -> int:
     return config.max_position_embeddings - first_position(config)
 
 
-def run_packed(model: PreTrainedModel, packed: Packed, **options: Any) -> Any:
-    """The output of the model's body, without its head, on one row that holds all the tokens."""
+def run_packed(model: PreTrainedModel, packed: Packed, read: Tensor | None = None, **options: Any) -> Any:
+    """The output of the model's body, without its head, on one row that holds all the tokens.
+
+    If only the tokens `read` are wanted, the last layer's states are meaningless at the others.
+    """
     AttentionInterface.register(_IMPLEMENTATION, _attend)
-    config = model.config
+    config, state = model.config, _Pass(packed, read, model.config.num_hidden_layers)
     usual, config._attn_implementation = config._attn_implementation, _IMPLEMENTATION
     try:
         positions = packed.positions + first_position(config)
-        return model.base_model(
-            input_ids=packed.ids[None], position_ids=positions[None], use_cache=False, packed=packed, **options
-        )
+        with linear_layers(packed.ids.device, state.linear):
+            return model.base_model(
+                input_ids=packed.ids[None], position_ids=positions[None], use_cache=False, packing=state, **options
+            )
     finally:
         config._attn_implementation = usual
+
+
+@dataclass
+class _Pass:
+    packed: Packed
+    read: Tensor | None
+    attentions_left: int
+
+    def linear(self, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        """Past the last attention no token affects another, so only those that are read need computing."""
+        if self.attentions_left or self.read is None or x.shape[-2] != len(self.packed.ids):
+            return linear(x, weight, bias)
+        rows = linear(x.index_select(-2, self.read), weight, bias)
+        return rows.new_zeros(*x.shape[:-1], len(weight)).index_copy_(x.ndim - 2, self.read, rows)
 
 
 def _attend(
@@ -73,32 +121,31 @@ def _attend(
     value: Tensor,
     attention_mask: None,
     *,
-    packed: Packed,
+    packing: _Pass,
     dropout: float = 0.0,
     scaling: float | None = None,
     sliding_window: int | None = None,
     **_: Any,
 ) -> tuple[Tensor, None]:
     """Attention within each sentence: (1, heads, tokens, size) in, (1, tokens, heads, size) out."""
+    packing.attentions_left -= 1
+    grids = packing.packed.grids
+    sizes = [grid.tokens for grid in grids]
+    parts = [states.squeeze(0).transpose(0, 1).split(sizes) for states in (query, key, value)]
 
-    def by_sentence(states: Tensor) -> Tensor:
-        rows = states[0].transpose(0, 1).index_select(0, packed.grid.flatten())
-        return rows.unflatten(0, packed.grid.shape).transpose(1, 2)
+    def attend(grid: Grid, *states: Tensor) -> Tensor:
+        allowed = grid.allowed(module.is_causal, sliding_window, query.device)
+        queries, keys, values = map(grid.spread, states)
+        mixed = scaled_dot_product_attention(
+            queries,
+            keys,
+            values,
+            attn_mask=allowed,
+            dropout_p=dropout,
+            is_causal=module.is_causal and allowed is None,
+            scale=scaling,
+            enable_gqa=query.shape[1] != key.shape[1],
+        )
+        return grid.gather(mixed)
 
-    columns = torch.arange(packed.grid.shape[1], device=query.device)
-    distance = columns[:, None] - columns
-    allowed = packed.real[:, None, None, :]
-    if module.is_causal:
-        allowed = allowed & (distance >= 0)
-    if sliding_window is not None:  # a filler sees itself, or its softmax could be over nothing
-        allowed = allowed & (distance.abs() < sliding_window) | (distance == 0)
-    mixed = scaled_dot_product_attention(
-        by_sentence(query),
-        by_sentence(key),
-        by_sentence(value),
-        attn_mask=allowed,
-        dropout_p=dropout,
-        scale=scaling,
-        enable_gqa=query.shape[1] != key.shape[1],
-    )
-    return mixed.transpose(1, 2).flatten(0, 1).index_select(0, packed.cells)[None], None
+    return torch.cat(list(map(attend, grids, *parts)))[None], None

@@ -69,7 +69,7 @@ class RunFolder:
         return self.model
 
     def best(self) -> dict[str, Any] | None:
-        """The `step` and validation `accuracy` of the saved model. They are saved with it, so they cannot drift."""
+        """The saved model's `step`, validation `accuracy` and `thresholds`. Saved with it, they cannot drift."""
         return read_json(self.model / "config.json").get("sprl_checkpoint") if self.model.is_dir() else None
 
     @property

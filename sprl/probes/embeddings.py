@@ -16,7 +16,7 @@ from sprl.models.batching import map_batches, pad
 from sprl.models.heads import ARCHITECTURES, DECODERS
 from sprl.models.loading import frozen
 from sprl.models.packing import max_tokens, pack, run_packed
-from sprl.models.tokens import NO_WORD, Tokens, tokenize
+from sprl.models.tokens import Tokens, tokenize, with_start_token
 
 
 def embed(
@@ -58,10 +58,7 @@ def embed(
 
 
 def _shielded(tokens: Tokens, word: int, tokenizer: PreTrainedTokenizerBase) -> Tokens:
-    start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-    if tokens.words[:1] != [word] or start is None:
-        return tokens
-    return Tokens([start, *tokens.ids], [NO_WORD, *tokens.words])
+    return with_start_token(tokenizer, tokens) if tokens.words[:1] == [word] else tokens
 
 
 def _pieces(tokens: Tokens, context: Context) -> list[int]:

@@ -4,10 +4,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from sprl.models.calibration import calibration, reliability
 from sprl.report.findings import Findings
-from sprl.report.style import BLUE, GREY, ORANGE, PAGE, panels, styled
+from sprl.report.style import BLUE, COLUMN, GREEN, GREY, ORANGE, PAGE, panels, styled
 
-SYSTEMS = {"model": ("model", BLUE), "human": ("rating against rating", ORANGE), "majority": ("majority answer", GREY)}
+SYSTEMS = {
+    "model": ("model", BLUE),
+    "tuned": ("tuned thresholds", GREEN),
+    "human": ("rating against rating", ORANGE),
+    "majority": ("majority answer", GREY),
+}
 MEASURES = ("accuracy", "f1", "macro_f1", "kappa")
 
 
@@ -19,14 +25,17 @@ def score_findings(predictions: pd.DataFrame, scores: pd.DataFrame, protocol: st
     }
     model = scores.query("voice == 'all' and property == 'all' and system == 'model'")
     scalars["accuracy"] = np.average(model["accuracy"], weights=model["ratings"])  # over all sources
+    bins = reliability(predictions)
+    tables = {"summary": summary(scores), "scores": scores, "predictions": predictions}
     return Findings(
         "Scores",
         notes=[f"Protocol: {protocol}", *failures(predictions)],
-        tables={"summary": summary(scores), "scores": scores, "predictions": predictions},
-        figures={"by-property": _by_property(scores)},
+        tables={**tables, "calibration": calibration(bins), "reliability": bins},
+        figures={"by-property": _by_property(scores), "reliability": _reliability(bins)},
         captions={
             "summary": "Accuracy is against each rating, which the proto-role paper calls F1. F1 here is of the "
-            "positive class. Intervals resample sentences.",
+            "positive class. Intervals resample sentences. Tuned thresholds are chosen for F1 on validation data.",
+            "reliability": "How often ratings are above 3, by the model's probability, over all properties.",
             "by-property": "Accuracy over all voices, with 95% intervals.",
         },
         scalars=scalars,
@@ -65,14 +74,26 @@ def summary(scores: pd.DataFrame) -> pd.DataFrame:
 def _by_property(scores: pd.DataFrame) -> Figure:
     rows = scores.query("voice == 'all' and property != 'all'")
     names = sorted(rows["property"].unique())
-    figure, axes = panels(1, rows["source"].nunique(), width=PAGE, height=0.9 + 0.2 * len(names), sharey=True)
+    figure, axes = panels(1, rows["source"].nunique(), width=PAGE, height=0.9 + 0.25 * len(names), sharey=True)
     for axis, (source, panel) in zip(axes[0], rows.groupby("source"), strict=True):
-        for offset, (system, (label, colour)) in zip((-0.22, 0, 0.22), SYSTEMS.items(), strict=True):
+        for offset, (system, (label, colour)) in zip((-0.27, -0.09, 0.09, 0.27), SYSTEMS.items(), strict=True):
             if len(points := panel[panel["system"] == system]):
                 y = points["property"].map(names.index) + offset
                 axis.hlines(y, points["accuracy_low"], points["accuracy_high"], color=colour)
                 axis.plot(points["accuracy"], y, "o", color=colour, label=label)
         axis.set(xlabel=f"accuracy on {source} (%)", ylim=(len(names) - 0.5, -0.5))
         axis.set_yticks(range(len(names)), names)
-    figure.legend(*axes[0, -1].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.legend(*axes[0, -1].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    return figure
+
+
+@styled
+def _reliability(bins: pd.DataFrame) -> Figure:
+    figure, [[axis]] = panels(width=COLUMN, height=2.4)
+    axis.plot([0, 1], [0, 1], color=GREY, linewidth=0.6)
+    for source, ece in calibration(bins).set_index("source")["ece"].items():
+        own = bins[bins["source"] == source]
+        axis.plot(own["probability"], own["observed"], marker="o", label=f"{source}: calibration error {ece:.3f}")
+    axis.set(xlabel="probability", ylabel="share of ratings above 3")
+    axis.legend()
     return figure

@@ -55,9 +55,16 @@ def common_test_data(entrants: Sequence[Entrant], shared: bool) -> pd.DataFrame:
 def compare_scores(entrants: Sequence[Entrant], items: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """`scores` by model, `by_property`, and paired `differences`. Draws resample sentences, and a model's seeds."""
     compared = [comparisons(entrant.predictions.merge(items)) for entrant in entrants]
-    systems = [rows[rows["system"] == "model"].assign(system=str(number)) for number, rows in enumerate(compared)]
-    baselines = compared[0][compared[0]["system"] != "model"]
-    overall, by_property = _resampled_scores(pd.concat([*systems, baselines]))
+    baselines = compared[0][compared[0]["system"].isin(["human", "majority"])]
+
+    def resampled(system: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+        runs = [rows[rows["system"] == system].assign(system=str(number)) for number, rows in enumerate(compared)]
+        return _resampled_scores(pd.concat([*runs, baselines]))
+
+    overall, by_property = resampled("model")
+    if all("tuned" in entrant.predictions for entrant in entrants):
+        tuned = resampled("tuned")[0].drop("accuracy", level="measure").rename({"macro F1": "tuned macro F1"})
+        overall = pd.concat([overall, tuned]).sort_index()
 
     members = defaultdict(list)
     for number, entrant in enumerate(entrants):

@@ -12,6 +12,7 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from sprl.attribution import decompose, peers, token_contributions
 from sprl.errors import SprlError
+from sprl.kernels import frozen_linear, linear_layers
 from sprl.models.batching import focus_on, map_batches, pad
 from sprl.models.classifier import Classifier
 from sprl.progress import track
@@ -62,20 +63,22 @@ class Subject:
     def logits(self, inputs: Iterable[Ids]) -> dict[Ids, Tensor]:
         """The model's own logits. Identical inputs are run once, and those of one length together, unpadded."""
         lengths = [list(same) for _, same in groupby(sorted(set(inputs), key=lambda ids: (len(ids), ids)), len)]
-        return {
-            ids: logits
-            for same in track(lengths, "Scoring")
-            for ids, logits in zip(same, peers.logits_of(self.model, torch.tensor(same)).cpu(), strict=True)
-        }
+        with linear_layers(self.model.device, frozen_linear):
+            return {
+                ids: logits
+                for same in track(lengths, "Scoring")
+                for ids, logits in zip(same, peers.logits_of(self.model, torch.tensor(same)).cpu(), strict=True)
+            }
 
     def attribute(self, method: str, items: Sequence[Item], contrasts: Sequence[Tensor]) -> list[Tensor]:
         """For each item, (words, properties): what the method says that each word adds to each margin."""
         if method in _PEERS:
-            return [
-                _PEERS[method](self.model, ids[0], groups[0], self.mask_id, its_contrasts).cpu()
-                for item, its_contrasts in track(zip(items, contrasts, strict=True), method, len(items))
-                for ids, groups, _ in [self._batch([item])]
-            ]
+            with linear_layers(self.model.device, frozen_linear):
+                return [
+                    _PEERS[method](self.model, ids[0], groups[0], self.mask_id, its_contrasts).cpu()
+                    for item, its_contrasts in track(zip(items, contrasts, strict=True), method, len(items))
+                    for ids, groups, _ in [self._batch([item])]
+                ]
         by_logit = self._leave_one_out(items) if method == "leave_one_out" else self._decompose(method, items)
         return [values @ its_contrasts.T for values, its_contrasts in zip(by_logit, contrasts, strict=True)]
 

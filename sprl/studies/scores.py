@@ -3,6 +3,7 @@
 import pandas as pd
 
 from sprl.data.example import RatedData
+from sprl.models.calibration import with_thresholds
 from sprl.models.classifier import Classifier
 from sprl.models.metrics import comparisons, majority_answers, prediction_rows, prediction_table, scores
 from sprl.studies.bootstrap import mean_intervals
@@ -10,7 +11,9 @@ from sprl.studies.bootstrap import mean_intervals
 
 def predict_split(classifier: Classifier, rated: RatedData, split: str) -> pd.DataFrame:
     examples, majority = rated.splits[split], majority_answers(rated.splits["train"], classifier.properties)
-    return prediction_table(list(prediction_rows(examples, classifier.logits(classifier.encode(examples)), majority)))
+    table = prediction_table(list(prediction_rows(examples, classifier.logits(classifier.encode(examples)), majority)))
+    # On the data that chose them, the thresholds would flatter the model.
+    return with_thresholds(table, classifier.thresholds) if split == "test" else table
 
 
 def score(predictions: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ def settings(pretrained, tmp_path_factory):
     return [
         *("fit", "--model.name", pretrained("roberta"), "--model.learning_rate=0.003", "--data.batch_size=4"),
         *("--trainer.max_epochs=2", "--trainer.accelerator=cpu", "--trainer.log_every_n_steps=2"),
-        *(f"--verbs.corpus={corpus}", "--verbs.durations=false", "--scales.draws=20"),
+        *(f"--verbs.corpus={corpus}", "--verbs.durations=false", "--scales.draws=20", "--trainer.precision=32-true"),
     ]
 
 

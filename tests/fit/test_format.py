@@ -39,4 +39,5 @@ def test_its_settings_and_checkpoint_resume(run, pretrained, tmp_path, monkeypat
     before = pd.read_csv(scores)
     main(["fit", "--resume", str(run.path), "--trainer.accelerator=cpu"])
     assert "best model (step 18)" in capsys.readouterr().out
-    pd.testing.assert_frame_equal(pd.read_csv(scores)[before.columns], before)
+    after = pd.read_csv(scores).query("system in @before.system").reset_index()
+    pd.testing.assert_frame_equal(after[before.columns], before)

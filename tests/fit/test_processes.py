@@ -50,4 +50,5 @@ def test_two_processes_give_the_weights_scores_and_analyses_of_one(alone, settin
     for name, table in [("scores", "scores"), ("scores", "predictions"), ("contributions", "contributions"),
                         ("scales", "layers"), ("faithfulness", "falls")]:  # fmt: skip
         ours, theirs = (pd.read_csv(run.analysis(name, "test", 9) / f"{table}.csv") for run in (two, alone))
-        pd.testing.assert_frame_equal(ours, theirs, atol=1e-4, rtol=1e-3)
+        measured = theirs.columns.difference(["seconds"])
+        pd.testing.assert_frame_equal(ours[measured], theirs[measured], atol=1e-4, rtol=1e-3)

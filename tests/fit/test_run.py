@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 import torch
 
+import sprl
 from sprl.cli.main import main
+from sprl.models.calibration import best_thresholds
 from sprl.models.module import ProtoRoleModule
 from sprl.models.run import RunFolder
 from tests import toy_fit
@@ -86,6 +88,14 @@ def test_a_moved_run_scores_as_it_did_in_training(full_run, tmp_path, command, s
     during = full_run.analysis("scores", split, full_run.best()["step"])
     for table in ("scores.csv", "predictions.csv"):
         pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out" / table), pd.read_csv(during / table), atol=1e-5)
+
+
+def test_test_scores_use_thresholds_from_the_best_models_validation(full_run):
+    folders = (full_run.analysis("scores", split, full_run.best()["step"]) for split in ("validation", "test"))
+    validation, test = (pd.read_csv(folder / "predictions.csv") for folder in folders)
+    stored = sprl.load(full_run.path).thresholds
+    assert stored == pytest.approx(best_thresholds(validation)) and stored != pytest.approx(best_thresholds(test))
+    assert test["tuned"].equals(test["probability"] > test["property"].map(stored)) and "tuned" not in validation
 
 
 def test_a_decoder_with_three_classes_trains_in_bf16_and_stops_within_an_epoch(bare, pretrained, tmp_path, no_wandb):

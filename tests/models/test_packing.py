@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 import torch
 
 from sprl.models.batching import batches, pad
 from sprl.models.classifier import Classifier
 from sprl.models.heads import ARCHITECTURES
-from sprl.models.packing import pack
+from sprl.models.packing import Grid, pack
 from sprl.models.tokens import Tokens
 
 CPU = torch.device("cpu")
@@ -15,13 +17,15 @@ def random_tokens(lengths):
     return [Tokens(torch.randint(5, 90, (n,), generator=generator).tolist(), list(range(n))) for n in lengths]
 
 
+@pytest.mark.parametrize("one_grid", [False, True], ids=["as on a CPU", "as on a GPU"])
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_packed_batches_give_hugging_faces_padded_logits_and_gradients(tiny_run, architecture):
+def test_packed_batches_give_hugging_faces_padded_logits_and_gradients(tiny_run, architecture, one_grid):
     classifier = Classifier.load(tiny_run(architecture)).cpu()
-    tokens = random_tokens([7, 1, 19, 4, 19])
+    tokens = random_tokens(lengths := [7, 1, 19, 19, 4, 19])
     weights = list(classifier.parameters())
 
-    packed = classifier(pack(tokens, CPU)).flatten(1)
+    batch = pack(tokens, CPU)
+    packed = classifier(replace(batch, grids=[Grid(lengths, CPU)]) if one_grid else batch).flatten(1)
     ids, mask = pad(tokens, classifier.tokenizer.pad_token_id, CPU)
     padded = classifier.model(input_ids=ids, attention_mask=mask).logits
 

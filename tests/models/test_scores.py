@@ -5,9 +5,11 @@ from itertools import combinations
 
 import pytest
 import torch
-from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score
+from sklearn.calibration import calibration_curve
+from sklearn.metrics import accuracy_score, brier_score_loss, cohen_kappa_score, f1_score
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from sprl.models.calibration import best_thresholds, calibration, reliability, with_thresholds
 from sprl.models.classifier import is_positive, probability
 from sprl.models.loss import rating_counts, summed_loss
 from sprl.models.metrics import majority_answers, prediction_rows, prediction_table
@@ -65,6 +67,25 @@ def test_scores_equal_scikit_learns(seed):
             row = found.loc[voice, system, "all"]
             assert list(row[["accuracy", "f1", "macro_f1", "kappa"]]) == pytest.approx(expected, abs=1e-4)
             assert row["accuracy_low"] < row["accuracy"] < row["accuracy_high"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_thresholds_give_the_best_f1_of_any_and_calibration_equals_scikit_learns(seed):
+    examples = rated(seed)
+    logits = random_logits(examples, 1).round(decimals=1) + 0.01  # with ties
+    table = prediction_table(list(prediction_rows(examples, logits, majority_answers(examples, NAMES))))
+    rows = [(row.property, row.probability, int(r) > 3) for row in table.itertuples() for r in row.ratings.split()]
+    tuned = score(with_thresholds(table, best_thresholds(table))).query("voice == 'all' and system == 'tuned'")
+    for name in NAMES:
+        chances, truths = zip(*(row[1:] for row in rows if row[0] == name), strict=True)
+        best = max(f1_score(truths, [chance >= level for chance in chances]) for level in set(chances))
+        assert tuned.set_index("property").loc[name, "f1"] == pytest.approx(100 * best)
+
+    _, chances, truths = zip(*rows, strict=True)
+    bins, (observed, predicted) = reliability(table), calibration_curve(truths, chances, n_bins=10)
+    assert list(bins["observed"]) == pytest.approx(observed) and list(bins["probability"]) == pytest.approx(predicted)
+    expected = [abs(observed - predicted) @ bins["ratings"] / len(rows), brier_score_loss(truths, chances)]
+    assert list(calibration(bins).loc[0, ["ece", "brier"]]) == pytest.approx(expected)
 
 
 def test_an_undefined_f1_is_not_zero_and_a_constant_model_is_called_that():

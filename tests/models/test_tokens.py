@@ -26,7 +26,9 @@ def between(classifier, tokens, marker):
 def test_markers_surround_their_words_and_change_no_other_token(classifier):
     [tokens] = classifier.encode([example("Ωmega 🐕 did n't leave .", (4, 5), (0, 2))])
     markers = classifier.tokenizer.convert_tokens_to_ids(["<|pred|>", "<|arg|>"])
-    assert [id for id in tokens.ids if id not in markers] == classifier.tokenizer("Ωmega 🐕 didn't leave.").input_ids
+    start = "<|endoftext|>" if classifier.model.config.model_type == "gpt2" else ""  # encoders add their own
+    unmarked = classifier.tokenizer(f"{start}Ωmega 🐕 didn't leave.").input_ids
+    assert [id for id in tokens.ids if id not in markers] == unmarked
     assert set(between(classifier, tokens, "<|arg|>")) == {0, 1}
     assert set(between(classifier, tokens, "<|pred|>")) == {4}
     assert between(classifier, tokens, "<|arg|>") == [word for word in tokens.words if word in (0, 1)]
