@@ -1,21 +1,20 @@
 """GCD-T's cost on real V2 test pairs, in units of F: one Hugging Face forward pass in length-sorted batches.
 
-python benchmarks/attribution.py time     # beside F and Captum's integrated gradients
-python benchmarks/attribution.py count    # arithmetic alone, which is the same on every machine
-python benchmarks/attribution.py memory   # every token of a 500-token text on RoBERTa-large
+python -m benchmarks.attribution time     # beside F and Captum's integrated gradients
+python -m benchmarks.attribution count    # arithmetic alone, which is the same on every machine
+python -m benchmarks.attribution memory   # every token of a 500-token text on RoBERTa-large
 """
 
 import random
-import resource
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
 
 import torch
 from jsonargparse import auto_cli
 from torch.utils.flop_counter import FlopCounterMode
 from transformers import AutoModelForSequenceClassification
 
+from benchmarks.measure import measure, print_rows, race, resident_megabytes
 from sprl.attribution import decompose, sweep, token_contributions
 from sprl.attribution.peers import integrated_gradients, mask_id_of
 from sprl.data.decomp import load_decomp
@@ -52,38 +51,28 @@ class Workload:
         return {**jobs, BACKWARD: partial(token_contributions, model, ids, mask, outputs=[0])}
 
 
-def seconds(job: Callable[[], object]) -> float:
-    start = perf_counter()
-    job()
-    if torch.accelerator.is_available():
-        torch.accelerator.synchronize()
-    return perf_counter() - start
-
-
-def peak_gigabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # Linux counts in KiB
-
-
 def time(models: tuple[str, ...] = MODELS, items: int = 64, repeats: int = 2, slow_items: int = 4) -> None:
     """The best of `repeats` runs. Integrated gradients run on `slow_items` pairs and are scaled by tokens."""
     for name in models:
         work = Workload(name, items, best_device())
         model = work.classifier.model
+        plain = type(model)(model.config).to(model.device).eval()  # without the activations that sprl fuses
+        plain.load_state_dict(model.state_dict())
         decompose(model, [work.tokens[0].ids], work.focus[:1, :, : len(work.tokens[0])])  # the first-use check
-        jobs = work.jobs(lambda ids, mask, model=model: model(ids, attention_mask=mask))
-        runs = [{job: seconds(run) for job, run in jobs.items()} for _ in range(repeats)]
-        best = {job: min(run[job] for run in runs) for job in jobs}
+        results = race(work.jobs(lambda ids, mask, plain=plain: plain(ids, attention_mask=mask)), repeats)
 
         mask_id, one_output = mask_id_of(work.classifier.tokenizer), torch.eye(model.config.num_labels)[:1]
         some = [torch.tensor(tokens.ids) for tokens in work.tokens[:slow_items]]
-        peer = [partial(integrated_gradients, model, i, torch.eye(len(i)).bool(), mask_id, one_output) for i in some]
+        peer = [partial(integrated_gradients, plain, i, torch.eye(len(i)).bool(), mask_id, one_output) for i in some]
         peer[0](steps=2)  # imports Captum
-        share = sum(map(len, some)) / sum(map(len, work.tokens))
-        best["integrated gradients, 50 steps"] = slow = sum(map(seconds, peer)) / share
-        for job, taken in best.items():
-            print(f"  {job:<36}{taken:9.2f} s{taken / best[FORWARD]:8.2f} F")
-        print(f"  additive is {slow / best[BACKWARD]:.0f} times as fast as integrated gradients")
-    print(f"\n{torch.get_num_threads()} threads on {best_device()}; peak memory {peak_gigabytes():.1f} GB")
+        results["integrated gradients, 50 steps"] = slow = measure(lambda peer=peer: [job() for job in peer])
+        slow.seconds *= sum(map(len, work.tokens)) / sum(map(len, some))
+        rows = [
+            (job, r.seconds, r.seconds / results[FORWARD].seconds, round(r.megabytes)) for job, r in results.items()
+        ]
+        print_rows(["Work", "Seconds", "F", "Extra MiB"], rows)
+        print(f"additive is {slow.seconds / results[BACKWARD].seconds:.0f} times as fast as integrated gradients")
+    print(f"\n{torch.get_num_threads()} threads on {best_device()}")
 
 
 def count(models: tuple[str, ...] = MODELS, items: int = 256) -> None:
@@ -113,7 +102,7 @@ def memory(model: str = "FacebookAI/roberta-large", tokens: int = 500, groups: i
         for rule in ("marginal", "shapley")
     }
     for job, run in jobs.items():
-        print(f"{job:<20}{seconds(run):8.1f} s; peak so far {peak_gigabytes():.1f} GB")
+        print(f"{job:<20}{measure(run).seconds:8.1f} s; peak {resident_megabytes() / 1024:.1f} GB")
 
 
 if __name__ == "__main__":

@@ -16,11 +16,11 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import numpy as np
 from jsonargparse import auto_cli
 
+from benchmarks.measure import print_against_sprl, race
 from sprl.data.corpora import Corpus, lemmas_in
 from sprl.data.corpora_text import Finder
 from sprl.data.spacing import sentence_of
@@ -34,23 +34,15 @@ MODELS = ("google-bert/bert-base-uncased", "openai-community/gpt2")
 
 
 def speed(models: tuple[str, ...] = MODELS, contexts: int = 256, repeats: int = 2) -> None:
-    """Contexts a second, at best of `repeats`, from text to vectors. minicons gets batches of 32 and no gradients."""
+    """The best of `repeats`, from text to vectors. minicons gets batches of 32 and no gradients."""
     # minicons looks for the word's tokens as they would be after a space, and fails where they are not.
     found = [c for c in VerbSource(durations=False).contexts.studied if c.sentence.space_before[c.index]]
     sample = random.Random(0).sample(found, min(contexts, len(found)))
-    print(f"{len(sample)} contexts\n\n| Model | | Contexts a second | Time over sprl's | Within 1e-3 of sprl |")
-    print("|---|---|---|---|---|")
     for name in models:
-        ways = _ways(name, sample)
-        best, vectors = dict.fromkeys(ways, np.inf), {}
-        for label, way in list(ways.items()) * repeats:
-            start = perf_counter()
-            vectors[label] = way()
-            best[label] = min(best[label], perf_counter() - start)
-        for label, seconds in best.items():
-            # Where a word occurs twice, minicons takes the last occurrence, whichever was asked for.
-            same = (np.abs(vectors[label] - vectors["sprl"]).max((1, 2)) < 1e-3).sum()
-            print(f"| {name} | {label} | {len(sample) / seconds:.1f} | {seconds / best['sprl']:.2f} | {same} |")
+        results = race(_ways(name, sample), repeats)
+        print(f"\n{name}, {len(sample)} contexts")
+        # Where a word occurs twice, minicons takes the last occurrence, whichever was asked for.
+        print_against_sprl(results, tolerance=1e-3)
 
 
 def _ways(name: str, contexts: list[Context]) -> dict[str, Callable[[], np.ndarray]]:

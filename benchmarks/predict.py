@@ -12,10 +12,10 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 from jsonargparse import auto_cli
 
+from benchmarks.measure import print_against_sprl, race
 from sprl.data.example import SHARED_PROPERTIES, Example
 from sprl.data.phrases import OFFSET_COLUMNS, PAIR_COLUMNS, example_from_phrases
 from sprl.data.unlabelled import TREE_COLUMNS, cells_of
@@ -24,12 +24,13 @@ from sprl.report.rows import write_rows
 
 
 def speed(run: str, pairs: int = 512, repeats: int = 3) -> None:
-    """Pairs a second, at best of `repeats`, with both models loaded. sprl's time includes reading the table."""
+    """The best of `repeats`, with both models loaded. sprl's time includes reading the table."""
     import numpy as np
     from transformers import pipeline
 
     import sprl
     from sprl.data.store import load_rated
+    from sprl.models.heads import DECODERS
     from sprl.models.run import RunFolder
 
     folder, labeler = RunFolder.open(run), sprl.load(run)
@@ -44,11 +45,13 @@ def speed(run: str, pairs: int = 512, repeats: int = 3) -> None:
             continue
         rows.append(list(cells.values()))
     rows, texts = rows[:pairs], texts[:pairs]
+    if labeler.classifier.model.config.model_type in DECODERS:
+        texts = [labeler.classifier.tokenizer.bos_token + text for text in texts]
     peer = pipeline("text-classification", str(folder.model), top_k=None, device=labeler.classifier.device)
 
-    def piped(batch_size: int, by_length: bool) -> np.ndarray:
+    def piped(by_length: bool) -> np.ndarray:
         order = np.argsort([len(text) * by_length for text in texts], kind="stable")
-        results = peer([texts[index] for index in order], batch_size=batch_size)
+        results = peer([texts[index] for index in order], batch_size=32)
         scores = [{item["label"]: item["score"] for item in result} for result in results]
         return np.array([[score[name] for name in labeler.properties] for score in scores])[order.argsort()]
 
@@ -56,20 +59,11 @@ def speed(run: str, pairs: int = 512, repeats: int = 3) -> None:
         write_rows([TREE_COLUMNS, *rows], table := Path(scratch, "pairs.csv"))
         ways: dict[str, Callable[[], np.ndarray]] = {
             "sprl": lambda: labeler.predict(table)[list(labeler.properties)].to_numpy(),
-            "pipeline, as it comes": partial(piped, 1, False),
-            "pipeline, batches of 16": partial(piped, 16, False),
-            "pipeline, batches of 16, sorted by length": partial(piped, 16, True),
+            "pipeline": partial(piped, False),
+            "pipeline, sorted by length": partial(piped, True),
         }
-        ours, best, gaps = ways["sprl"](), dict.fromkeys(ways, np.inf), {}
-        for name, way in list(ways.items()) * repeats:
-            start = perf_counter()
-            gaps[name] = np.abs(way() - ours).max(1)
-            best[name] = min(best[name], perf_counter() - start)
-    print(
-        f"{len(rows)} pairs\n\n| | Pairs a second | Time over sprl's | Pairs within 1e-4 of sprl |\n|---|---|---|---|"
-    )
-    for name, seconds in best.items():
-        print(f"| {name} | {len(rows) / seconds:.1f} | {seconds / best['sprl']:.2f} | {(gaps[name] < 1e-4).sum()} |")
+        print(f"{run}, {len(rows)} pairs")
+        print_against_sprl(race(ways, repeats), tolerance=1e-4)
 
 
 def _marked(example: Example) -> str:

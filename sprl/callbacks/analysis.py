@@ -29,12 +29,14 @@ class Analysis(Callback):
     """
 
     name: ClassVar[str]
+    reads_pairs: ClassVar[bool] = True  # if not, the best model's result is the same whatever the split
     journal: Journal
 
     def __init__(self, when: When, pairs: int | None = None) -> None:
         if pairs is not None and pairs < 1:
             raise SprlError(f"--{self.name}.pairs must be at least 1. To skip the study, use --{self.name}.when never.")
         self.when, self.pairs = when, pairs
+        self._of_best: dict[int, Any] = {}
 
     def prepare(self) -> None:
         """Read what the study needs, so that a wrong setting or file stops the run before it trains."""
@@ -86,8 +88,11 @@ class Analysis(Callback):
         say(f"Step {step}: {self.name} ({split})")
         examples = sample(module.data.rated.splits[split], self.pairs)
         with self._forgiving(trainer, self.name, split, step):
-            with module.whole() as classifier, frozen(classifier):
-                result = self.study(classifier, examples)
+            if (result := self._of_best.get(step)) is None:
+                with module.whole() as classifier, frozen(classifier):
+                    result = self.study(classifier, examples)
+            if not self.reads_pairs and step == on_first(lambda: (self.journal.run.best() or {}).get("step")):
+                self._of_best = {step: result}
             on_first(lambda: self._record(result, examples, split, step))
         torch.cuda.empty_cache()
 

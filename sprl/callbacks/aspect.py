@@ -19,6 +19,7 @@ from sprl.studies.scales import check_settings, study_scales
 
 
 class AspectAnalysis(Analysis):
+    reads_pairs = False
     verbs: VerbDataModule
 
     def on_fit_start(self, trainer: Trainer, pl_module: Any) -> None:

@@ -28,10 +28,10 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
-def download(url: str, sha256: str, name: str | None = None) -> Path:
+def download(url: str, sha256: str | None, name: str | None = None) -> Path:
     """The cached copy of the file at `url`, fetched if it is missing or damaged. `name` defaults to the URL's own."""
     target = cache_folder() / "downloads" / (name or url.rpartition("/")[2])
-    if target.is_file() and sha256_of(target) == sha256:
+    if target.is_file() and (sha256 is None or sha256_of(target) == sha256):
         return target
 
     import pooch
@@ -43,7 +43,7 @@ def download(url: str, sha256: str, name: str | None = None) -> Path:
         say(f"Downloading {url}")
         downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=TIMEOUT_SECONDS)
         try:
-            pooch.retrieve(url, f"sha256:{sha256}", target.name, target.parent, downloader=downloader)
+            pooch.retrieve(url, sha256 and f"sha256:{sha256}", target.name, target.parent, downloader=downloader)
         except requests.HTTPError as error:
             raise SprlError(f"The server refused {url}: {error}. {by_hand}") from None
         except requests.exceptions.ChunkedEncodingError:

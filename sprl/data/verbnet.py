@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from sprl.data import verbnet_files
+from sprl.data.downloads import download
 from sprl.errors import SprlError
 
 DOWNLOAD = "download"
@@ -58,7 +59,7 @@ def load_verbnet(source: str | Path) -> VerbNet:
     """Read a folder, a zip or tar archive, or, for the word `download`, the release in VerbNet's repository."""
     if source != DOWNLOAD:
         return _read(Path(source).expanduser())
-    archive = verbnet_files.download()
+    archive = download(verbnet_files.URL, None, "verbnet.tar.gz")
     try:
         return _read(archive)
     except SprlError:

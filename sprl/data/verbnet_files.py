@@ -1,4 +1,4 @@
-"""Find VerbNet's class files in a folder or an archive, or download them. VerbNet is never shipped."""
+"""Find VerbNet's class files in a folder or an archive. VerbNet is never shipped."""
 
 import re
 import tarfile
@@ -7,35 +7,13 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from sprl.data.downloads import TIMEOUT_SECONDS, locked
 from sprl.errors import SprlError
-from sprl.files import cache_folder
-from sprl.progress import say
 
 # The commit fixes the content. GitHub packs the archive on demand, so its bytes have no checksum to pin.
 URL = "https://github.com/cu-clear/verbnet/archive/ae8e9cfdc2c0d3414b748763612f1a0a34194cc1.tar.gz"
 MAX_BYTES = 50_000_000  # of class files; VerbNet 3.4 has 4 MB
 
 _CLASS_FILE = re.compile(r"[^.].*-\d[\d.-]*\.xml", re.IGNORECASE)  # murder-42.1.xml, but not macOS's ._murder-42.1.xml
-
-
-def download() -> Path:
-    """The cached archive of VerbNet's repository, fetched if it is missing."""
-    import pooch
-
-    target = cache_folder() / "downloads" / "verbnet.tar.gz"
-    with locked(target):
-        if not target.is_file():
-            say(f"Downloading {URL}")
-            pooch.get_logger().setLevel("WARNING")
-            downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
-            try:
-                pooch.retrieve(URL, None, target.name, target.parent, downloader=downloader)
-            except OSError as error:  # the errors of requests are among these
-                raise SprlError(
-                    f"Cannot download {URL} ({type(error).__name__}). Try again, or fetch it and name the file."
-                ) from None
-    return target
 
 
 def class_files(source: Path) -> dict[str, bytes]:

@@ -108,7 +108,7 @@ def test_a_download_is_kept_only_if_it_is_verbnet(folder, tmp_path, monkeypatch)
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
         monkeypatch.setattr(verbnet_files, "URL", f"http://127.0.0.1:{server.server_port}/served.tar.gz")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        with pytest.raises(SprlError, match="Cannot download"):
+        with pytest.raises(SprlError, match="server refused"):
             load_verbnet("download")
         (tmp_path / "served.tar.gz").write_text("<html>Please log in</html>")
         with pytest.raises(SprlError, match="not a whole zip or tar"):
