@@ -80,6 +80,7 @@ def _jobs(folder: Path, times: int, agreement_data: str | None) -> list[tuple[st
     run, other = _runs(folder, times, fit)
     text = " ".join(["Kim saw Lee", *islice(cycle(["near", "the", "old", "house"]), 20 * times - 3)])
     fast = "--methods=[marginal,shapley,additive,occlusion]"
+    treebank = [f"--pairs_per_class={20 * times}", f"--pairs_per_verb={2 * times}"]  # EWT
     data = [f"--data={Path(agreement_data).resolve()}"] if agreement_data else []
     return [
         ("data passivize", "50,000 words", ["data", "passivize", corpus]),
@@ -93,7 +94,7 @@ def _jobs(folder: Path, times: int, agreement_data: str | None) -> list[tuple[st
         ("agreement", "120 sentences", ["agreement", model, f"--sample={60 * times}", *data]),
         ("judgments analyze", "62 participants", ["judgments", "analyze", ratings]),
         ("scales", "50,000 words", ["scales", model, f"--corpus={corpus}", "--durations=false"]),
-        ("imperfective", "50,000 words", ["imperfective", model, f"--corpus={corpus}"]),
+        ("imperfective", "20 pairs a class", ["imperfective", model, *treebank]),
     ]
 
 

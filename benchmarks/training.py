@@ -53,8 +53,8 @@ class Stopwatch(Callback, transformers.TrainerCallback):
         return (self.times[-1] - self.times[WARM_UP - 1]) / self.steps
 
 
-def _parsed(config: str, scratch: str, *options: str) -> FitCLI:
-    return parse(["--config", config, f"--run_dir={scratch}/run", "--trainer.enable_progress_bar=false", *options])
+def _parsed(recipe: str, scratch: str, *options: str) -> FitCLI:
+    return parse(["--config", recipe, f"--run_dir={scratch}/run", "--trainer.enable_progress_bar=false", *options])
 
 
 def _step_seconds(cli: FitCLI, steps: int) -> float:
@@ -65,15 +65,15 @@ def _step_seconds(cli: FitCLI, steps: int) -> float:
     return stopwatch.seconds
 
 
-def with_sprl(config: str, precision: str, steps: int) -> tuple[float, float]:
+def with_sprl(recipe: str, precision: str, steps: int) -> tuple[float, float]:
     with TemporaryDirectory() as scratch:
-        return _step_seconds(_parsed(config, scratch, f"--trainer.precision={precision}"), steps), resident_megabytes()
+        return _step_seconds(_parsed(recipe, scratch, f"--trainer.precision={precision}"), steps), resident_megabytes()
 
 
-def with_trainer(config: str, precision: str, steps: int) -> tuple[float, float]:
+def with_trainer(recipe: str, precision: str, steps: int) -> tuple[float, float]:
     """The same model, tokens, batches and settings, with dynamic padding, SDPA and fused AdamW."""
     with TemporaryDirectory() as scratch:
-        cli = _parsed(config, scratch)
+        cli = _parsed(recipe, scratch)
         module, data = cli.model, cli.datamodule
         classifier = Classifier.new(module.name, data.rated.properties)
         classifier.save(folder := Path(scratch, "model"))
@@ -104,25 +104,25 @@ def with_trainer(config: str, precision: str, steps: int) -> tuple[float, float]
 
 
 def steps(
-    config: str = "roberta-base.yaml", steps: int = 10, precisions: tuple[str, ...] = ("32-true", "bf16-mixed")
+    recipe: str = "roberta-base.yaml", steps: int = 10, precisions: tuple[str, ...] = ("32-true", "bf16-mixed")
 ) -> None:
     """Seconds a step and the process's peak in main memory, each trainer in a process of its own."""
 
     def rows() -> Iterator[tuple]:
         for precision in precisions:
             (ours, our_peak), (theirs, their_peak) = (
-                in_new_process(way, config, precision, steps) for way in (with_sprl, with_trainer)
+                in_new_process(way, recipe, precision, steps) for way in (with_sprl, with_trainer)
             )
             yield precision, ours, theirs, theirs / ours, round(our_peak), round(their_peak)
 
-    print(f"{config}, {steps} steps on {best_device()}, {torch.get_num_threads()} threads")
+    print(f"{recipe}, {steps} steps on {best_device()}, {torch.get_num_threads()} threads")
     print_rows(["Precision", "sprl, s", "Trainer, s", "Ratio", "sprl, MiB", "Trainer, MiB"], list(rows()))
 
 
-def callbacks(config: str = "roberta-base.yaml", steps: int = 10) -> None:
+def callbacks(recipe: str = "roberta-base.yaml", steps: int = 10) -> None:
     """An analysis costs the same at every checkpoint, so one call of each gives the total. Writing files counts."""
     with TemporaryDirectory() as scratch:
-        cli = _parsed(config, scratch)
+        cli = _parsed(recipe, scratch)
         trainer, data = cli.trainer, cli.datamodule
         training = _step_seconds(cli, steps) * len(data.train_dataloader()) * trainer.max_epochs
         classifier, rows = cli.model.classifier.to(best_device()), []
@@ -138,7 +138,7 @@ def callbacks(config: str = "roberta-base.yaml", steps: int = 10) -> None:
                 calls = 1 if analysis.when == "end" else trainer.max_epochs + 1 + analysis.reads_pairs
                 seconds = measure(partial(once, analysis)).seconds
                 rows.append((analysis.name, seconds, calls, 100 * seconds * calls / training))
-    print(f"{config} in {trainer.precision}: training would take {training / 60:.1f} minutes")
+    print(f"{recipe} in {trainer.precision}: training would take {training / 60:.1f} minutes")
     print_rows(["Analysis", "Seconds", "Calls", "% of training"], [*rows, ("all", "", "", sum(r[3] for r in rows))])
 
 

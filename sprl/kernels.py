@@ -28,6 +28,9 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 
 
 def _product(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    # A matrix with gaps, such as a third of GPT-2's attention weights, would get a far slower kernel.
+    weight = weight.T.contiguous().T if weight.stride(0) == 1 else weight.contiguous()
+    bias = None if bias is None else bias.contiguous()
     return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")  # what `torch.compile` calls
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,13 @@ from scipy import sparse
 DRAWS = 2000
 
 
+@lru_cache(maxsize=1)  # a study asks for the same draws many times over
 def resample(clusters: int, draws: int = DRAWS, seed: int = 0) -> np.ndarray:
     """(1 + draws, clusters): how often each draw takes each cluster. Row 0 is the data as they are."""
     counts = np.random.default_rng(seed).multinomial(clusters, np.full(clusters, 1 / clusters), size=draws)
-    return np.vstack([np.ones(clusters), counts])
+    weights = np.vstack([np.ones(clusters), counts])
+    weights.flags.writeable = False
+    return weights
 
 
 def resampled_means(

@@ -60,6 +60,7 @@ def test_links_and_configs_exist(page):
     text = page.read_text(encoding="utf-8")
     assert set(re.findall(r"--config (\S+\.yaml)", text)) <= set(packaged())
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
-        assert (target := page.parent / file if file else page).exists(), file
+        target = page.parent / file if file else page
+        assert target.exists(), file
         headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -34,6 +34,20 @@ def test_rerouted_layers_give_pytorchs_values_gradients_and_operation_count(kind
     assert calls == [1]
 
 
+@pytest.mark.skipif(not torch.backends.mkl.is_available(), reason="oneDNN stands in only for MKL")
+@pytest.mark.parametrize("view", [lambda w: w[:, :256], lambda w: w.T[:384, :256], lambda w: w[::2, ::3]])
+def test_weights_with_gaps_reach_onednn_dense(view, monkeypatch):
+    weight, x, product = view(torch.randn(768, 768)), torch.randn(90, 256), torch.ops.mkldnn._linear_pointwise
+    bias = torch.randn(2 * len(weight))[::2]
+
+    def checked(x, weight, *rest):
+        assert weight.is_contiguous() or weight.T.is_contiguous()
+        return product(x, weight, *rest)
+
+    monkeypatch.setattr(torch.ops.mkldnn, "_linear_pointwise", checked)
+    torch.testing.assert_close(linear(x, weight, bias), x @ weight.T + bias, atol=1e-4, rtol=1e-4)
+
+
 def test_a_frozen_layer_spends_nothing_on_its_weights():
     layer, x = LAYERS["linear"](), torch.randn(90, 256, requires_grad=True).clone()
     with linear_layers(CPU, frozen_linear), FlopCounterMode(display=False) as counter:
