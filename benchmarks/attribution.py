@@ -19,6 +19,7 @@ from sprl.attribution import decompose, sweep, token_contributions
 from sprl.attribution.peers import integrated_gradients, mask_id_of
 from sprl.data.decomp import load_decomp
 from sprl.data.example import ROLES, SHARED_PROPERTIES
+from sprl.kernels import frozen_linear, linear_layers
 from sprl.models.batching import batches, focus_on, pad
 from sprl.models.classifier import Classifier
 from sprl.models.loading import best_device, load_model
@@ -59,7 +60,11 @@ def time(models: tuple[str, ...] = MODELS, items: int = 64, repeats: int = 2, sl
         plain = type(model)(model.config).to(model.device).eval()  # without the activations that sprl fuses
         plain.load_state_dict(model.state_dict())
         decompose(model, [work.tokens[0].ids], work.focus[:1, :, : len(work.tokens[0])])  # the first-use check
-        results = race(work.jobs(lambda ids, mask, plain=plain: plain(ids, attention_mask=mask)), repeats)
+        jobs = work.jobs(lambda ids, mask, plain=plain: plain(ids, attention_mask=mask))
+        fused = work.jobs(lambda ids, mask, model=model: model(ids, attention_mask=mask))[FORWARD]
+        # So that what the method saves can be told from what its kernels save.
+        jobs[f"{FORWARD}, on sprl's kernels"] = linear_layers(model.device, frozen_linear)(fused)
+        results = race(jobs, repeats)
 
         mask_id, one_output = mask_id_of(work.classifier.tokenizer), torch.eye(model.config.num_labels)[:1]
         some = [torch.tensor(tokens.ids) for tokens in work.tokens[:slow_items]]

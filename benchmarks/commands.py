@@ -23,6 +23,7 @@ from jsonargparse import auto_cli
 
 from benchmarks.measure import in_new_process, print_rows, race, resident_megabytes
 from sprl.cli.main import main
+from sprl.files import cache_folder
 
 
 def startup(repeats: int = 5) -> None:
@@ -51,8 +52,12 @@ def scaling(only: str = "", agreement_data: str | None = None) -> None:
 
 
 def _twice(words: list[str]) -> tuple[str, str, str]:
+    downloads = cache_folder() / "downloads"
+
     def once() -> str:
         with TemporaryDirectory() as folder, Path(os.devnull).open("w") as nothing:
+            Path(folder, "downloads").symlink_to(downloads)
+            os.environ["SPRL_CACHE"] = folder  # with nothing prepared, or the second call would skip the corpus
             os.chdir(folder)  # results go to the working folder
             with redirect_stdout(nothing), redirect_stderr(nothing):
                 start = perf_counter()

@@ -30,7 +30,6 @@ def speed(run: str, pairs: int = 512, repeats: int = 3) -> None:
 
     import sprl
     from sprl.data.store import load_rated
-    from sprl.models.heads import DECODERS
     from sprl.models.run import RunFolder
 
     folder, labeler = RunFolder.open(run), sprl.load(run)
@@ -45,8 +44,9 @@ def speed(run: str, pairs: int = 512, repeats: int = 3) -> None:
             continue
         rows.append(list(cells.values()))
     rows, texts = rows[:pairs], texts[:pairs]
-    if labeler.classifier.model.config.model_type in DECODERS:
-        texts = [labeler.classifier.tokenizer.bos_token + text for text in texts]
+    tokenizer = labeler.classifier.tokenizer
+    if not tokenizer("").input_ids:  # it adds no start token of its own
+        texts = [(tokenizer.bos_token or tokenizer.eos_token) + text for text in texts]
     peer = pipeline("text-classification", str(folder.model), top_k=None, device=labeler.classifier.device)
 
     def piped(by_length: bool) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A training step beside transformers' Trainer, and the default callbacks' share of a run.
+"""A training step beside transformers' Trainer, and the default analyses' share of a run.
 
 python -m benchmarks.training steps        the same batches of V2, at each precision
 python -m benchmarks.training callbacks    each analysis once, scaled up to the whole run
@@ -124,7 +124,7 @@ def callbacks(recipe: str = "roberta-base.yaml", steps: int = 10) -> None:
     with TemporaryDirectory() as scratch:
         cli = _parsed(recipe, scratch)
         trainer, data = cli.trainer, cli.datamodule
-        training = _step_seconds(cli, steps) * len(data.train_dataloader()) * trainer.max_epochs
+        training = _step_seconds(cli, steps) * trainer.estimated_stepping_batches
         classifier, rows = cli.model.classifier.to(best_device()), []
 
         def once(analysis: Analysis) -> None:

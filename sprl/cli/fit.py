@@ -84,6 +84,9 @@ class FitCLI(LightningCLI):
     def before_instantiate_classes(self) -> None:
         if self.config.seed_everything is False:
             raise SprlError("--seed_everything must be a number: a run could not be resumed or repeated without one.")
+        # Chosen before the settings are saved, so that the run records it and resumes in it on any machine.
+        trainer = self.config.trainer
+        trainer.precision = trainer.precision or _best_precision(trainer.accelerator)
         settings = yaml.safe_load(self.parser.dump(self.config, skip_none=False))
         del settings["run_dir"], settings["resume"]  # the folder can be moved
         self.settings = settings
@@ -105,7 +108,6 @@ class FitCLI(LightningCLI):
             plugins=[AtomicIO(), *_listed(trainer.plugins)],
             # Under SLURM, Lightning loads any hpc_ckpt file in this folder, and the working one may have another job's.
             default_root_dir=trainer.default_root_dir or self.folder or "runs",
-            precision=trainer.precision or _best_precision(trainer.accelerator),
         )
 
 

@@ -52,13 +52,15 @@ def comparisons(predictions: pd.DataFrame) -> pd.DataFrame:
     """A row for each `answer` that a system gave and each rating that it is held against, the `truth`.
 
     The systems are the model, the majority baseline and `human`, which is one of a pair's ratings against another.
-    Predictions that have been given thresholds add `tuned`. Each row appears under its voice and again under `all`.
+    Predictions that have been given thresholds add `tuned`, and its baseline `yes`: tuned for F1, a model that knows
+    nothing always says yes. Each row appears under its voice and again under `all`.
     """
     rows = []
     for row in predictions.itertuples():
         truths = [int(rating) > 3 for rating in str(row.ratings).split()]
         answers = [("model", row.predicted, truth) for truth in truths]
-        answers += [("tuned", row.tuned, truth) for truth in truths if hasattr(row, "tuned")]
+        if hasattr(row, "tuned"):
+            answers += [("tuned", row.tuned, truth) for truth in truths] + [("yes", True, truth) for truth in truths]
         answers += [("human", first, second) for first, second in combinations(truths, 2)]
         answers += [("majority", row.majority, truth) for truth in truths]
         rows += [

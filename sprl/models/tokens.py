@@ -62,15 +62,17 @@ def tokenize_marked(tokenizer: PreTrainedTokenizerBase, examples: Sequence[Examp
             if not (positions := tokens.of(span)):
                 raise SprlError(f"{example.id}: the {name} has no characters that this model's tokenizer reads.")
             tokens = _surround(tokens, positions[0], positions[-1] + 1, marker)
-        # A decoder's first token is an attention sink: a word standing there would be credited with the sink's work.
         marked.append(with_start_token(tokenizer, tokens))
     return marked
 
 
 def with_start_token(tokenizer: PreTrainedTokenizerBase, tokens: Tokens) -> Tokens:
-    """Put the tokenizer's start token first, unless it has put a special token there itself."""
+    """Put the tokenizer's start token first, unless it has put a special token there itself.
+
+    A decoder's first token is an attention sink: a word standing there would be credited with the sink's work.
+    """
     start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-    if start is None or tokens.ids[0] in (start, tokenizer.cls_token_id):
+    if start is None or tokens.ids[:1] in ([start], [tokenizer.cls_token_id]):
         return tokens
     return Tokens([start, *tokens.ids], [NO_WORD, *tokens.words])
 

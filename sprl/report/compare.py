@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 
 from sprl.report.findings import Findings
 from sprl.report.style import GREY, PAGE, PALETTE, panels, styled
-from sprl.studies.compare import HUMAN, MAJORITY
+from sprl.studies.compare import BASELINES, HUMAN, MAJORITY
 
 Looks = Mapping[str, dict[str, Any]]
 
@@ -35,7 +35,7 @@ def score_comparison(tables: Mapping[str, pd.DataFrame], looks: Looks) -> Findin
         difference=pooled["mean"], low=pooled["low"], high=pooled["high"], p=pooled["p_holm"]
     )
     notes = []
-    if len(lone := scores.query("seeds == 1 and model not in [@HUMAN, @MAJORITY]")["model"].unique()):
+    if len(lone := scores["model"][(scores["seeds"] == 1) & ~scores["model"].isin(BASELINES.values())].unique()):
         notes.append(f"With one seed, intervals and tests are about that run, not its recipe: {'; '.join(lone)}.")
     return Findings(
         "Test scores",

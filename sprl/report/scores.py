@@ -6,14 +6,16 @@ from matplotlib.figure import Figure
 
 from sprl.models.calibration import calibration, reliability
 from sprl.report.findings import Findings
-from sprl.report.style import BLUE, COLUMN, GREEN, GREY, ORANGE, PAGE, panels, styled
+from sprl.report.style import BLUE, COLUMN, GREY, ORANGE, PAGE, panels, styled
 
 SYSTEMS = {
-    "model": ("model", BLUE),
-    "tuned": ("tuned thresholds", GREEN),
-    "human": ("rating against rating", ORANGE),
-    "majority": ("majority answer", GREY),
+    "model": "model",
+    "human": "rating against rating",
+    "majority": "majority answer",
+    "tuned": "tuned thresholds",
+    "yes": "always yes",
 }
+_DRAWN = {"model": BLUE, "human": ORANGE, "majority": GREY}
 MEASURES = ("accuracy", "f1", "macro_f1", "kappa")
 
 
@@ -34,7 +36,8 @@ def score_findings(predictions: pd.DataFrame, scores: pd.DataFrame, protocol: st
         figures={"by-property": _by_property(scores), "reliability": _reliability(bins)},
         captions={
             "summary": "Accuracy is against each rating, which the proto-role paper calls F1. F1 here is of the "
-            "positive class. Intervals resample sentences. Tuned thresholds are chosen for F1 on validation data.",
+            "positive class. Intervals resample sentences. Tuned thresholds are chosen for F1 on validation data, "
+            "and always saying yes is their baseline.",
             "reliability": "How often ratings are above 3, by the model's probability, over all properties.",
             "by-property": "Accuracy over all voices, with 95% intervals.",
         },
@@ -52,7 +55,7 @@ def failures(predictions: pd.DataFrame) -> list[str]:
 
 
 def summary(scores: pd.DataFrame) -> pd.DataFrame:
-    pooled = scores[scores["property"] == "all"]
+    pooled = scores.query("property == 'all' and (voice == 'all' or system not in ['tuned', 'yes'])")
     pooled = pooled.assign(order=pooled["system"].map(list(SYSTEMS).index)).sort_values(["source", "voice", "order"])
     pooled = pooled.sort_values(["source", "voice"], key=lambda column: column.replace("all", ""), kind="stable")
     bounds = zip(pooled["accuracy_low"], pooled["accuracy_high"], strict=True)
@@ -60,7 +63,7 @@ def summary(scores: pd.DataFrame) -> pd.DataFrame:
         {
             "source": pooled["source"],
             "voice": pooled["voice"],
-            "system": [SYSTEMS[system][0] for system in pooled["system"]],
+            "system": [SYSTEMS[system] for system in pooled["system"]],
             "accuracy": pooled["accuracy"],
             "95%": ["" if np.isnan(low) else f"{low:.1f}–{high:.1f}" for low, high in bounds],
             "micro F1": pooled["f1"],
@@ -74,16 +77,16 @@ def summary(scores: pd.DataFrame) -> pd.DataFrame:
 def _by_property(scores: pd.DataFrame) -> Figure:
     rows = scores.query("voice == 'all' and property != 'all'")
     names = sorted(rows["property"].unique())
-    figure, axes = panels(1, rows["source"].nunique(), width=PAGE, height=0.9 + 0.25 * len(names), sharey=True)
+    figure, axes = panels(1, rows["source"].nunique(), width=PAGE, height=0.9 + 0.2 * len(names), sharey=True)
     for axis, (source, panel) in zip(axes[0], rows.groupby("source"), strict=True):
-        for offset, (system, (label, colour)) in zip((-0.27, -0.09, 0.09, 0.27), SYSTEMS.items(), strict=True):
+        for offset, (system, colour) in zip((-0.22, 0, 0.22), _DRAWN.items(), strict=True):
             if len(points := panel[panel["system"] == system]):
                 y = points["property"].map(names.index) + offset
                 axis.hlines(y, points["accuracy_low"], points["accuracy_high"], color=colour)
-                axis.plot(points["accuracy"], y, "o", color=colour, label=label)
+                axis.plot(points["accuracy"], y, "o", color=colour, label=SYSTEMS[system])
         axis.set(xlabel=f"accuracy on {source} (%)", ylim=(len(names) - 0.5, -0.5))
         axis.set_yticks(range(len(names)), names)
-    figure.legend(*axes[0, -1].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    figure.legend(*axes[0, -1].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return figure
 
 

@@ -13,7 +13,8 @@ from sprl.errors import SprlError
 from sprl.models.metrics import comparisons
 from sprl.studies.bootstrap import intervals, resample, resampled_means
 
-HUMAN, MAJORITY = "rating against rating", "majority answer"
+HUMAN, MAJORITY, YES = "rating against rating", "majority answer", "always yes"
+BASELINES = {"human": HUMAN, "majority": MAJORITY, "yes": YES}
 MEASURES = ("accuracy", "macro F1")
 _SLICE = ["source", "voice", "measure"]
 
@@ -55,27 +56,27 @@ def common_test_data(entrants: Sequence[Entrant], shared: bool) -> pd.DataFrame:
 def compare_scores(entrants: Sequence[Entrant], items: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """`scores` by model, `by_property`, and paired `differences`. Draws resample sentences, and a model's seeds."""
     compared = [comparisons(entrant.predictions.merge(items)) for entrant in entrants]
-    baselines = compared[0][compared[0]["system"].isin(["human", "majority"])]
 
-    def resampled(system: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def resampled(system: str, floor: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         runs = [rows[rows["system"] == system].assign(system=str(number)) for number, rows in enumerate(compared)]
-        return _resampled_scores(pd.concat([*runs, baselines]))
+        return _resampled_scores(pd.concat([*runs, compared[0].query("system in ['human', @floor]")]))
 
-    overall, by_property = resampled("model")
+    overall, by_property = resampled("model", "majority")
     if all("tuned" in entrant.predictions for entrant in entrants):
-        tuned = resampled("tuned")[0].drop("accuracy", level="measure").rename({"macro F1": "tuned macro F1"})
+        tuned = resampled("tuned", "yes")[0].drop("accuracy", level="measure").rename({"macro F1": "tuned macro F1"})
         overall = pd.concat([overall, tuned]).sort_index()
 
     members = defaultdict(list)
     for number, entrant in enumerate(entrants):
         members[entrant.model].append(str(number))
     models = list(members)
-    members |= {label: [s] for label, s in ((HUMAN, "human"), (MAJORITY, "majority")) if s in overall.index}
+    members |= {label: [system] for system, label in BASELINES.items()}
 
     def summary(draws: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
-        means = {model: _over_seeds(draws, runs, seed) for seed, (model, runs) in enumerate(members.items(), 1)}
-        spreads = {model: draws.loc[runs, 0].unstack(0).std(axis=1) for model, runs in members.items()}
-        tables = {m: intervals(means[m]).assign(seeds=len(members[m]), seed_sd=spreads[m]) for m in members}
+        present = {model: runs for model, runs in members.items() if runs[0] in draws.index}
+        means = {model: _over_seeds(draws, runs, seed) for seed, (model, runs) in enumerate(present.items(), 1)}
+        spreads = {model: draws.loc[runs, 0].unstack(0).std(axis=1) for model, runs in present.items()}
+        tables = {m: intervals(means[m]).assign(seeds=len(present[m]), seed_sd=spreads[m]) for m in present}
         return pd.concat(tables, names=["model"]).reset_index(), means
 
     scores, means = summary(overall)

@@ -23,7 +23,7 @@ from sprl.models.classifier import Classifier, probability
 from sprl.models.heads import ARCHITECTURES, DECODERS
 from sprl.models.loading import best_device, frozen, load_config, load_model
 from sprl.models.packing import max_tokens
-from sprl.models.tokens import Tokens, tokenize
+from sprl.models.tokens import Tokens, tokenize, with_start_token
 from sprl.studies.evidence import net_evidence
 
 BLANK = "___"  # the word that a masked language model fills in; its own mask's spelling is ordinary text
@@ -83,7 +83,7 @@ def text_reading(
     if any(kind.__name__.endswith("ForSequenceClassification") for kind in type(model).__mro__):
         [tokens], position = tokenize(tokenizer, [sentence]), None
     elif model.config.model_type in DECODERS:
-        [tokens] = tokenize(tokenizer, [sentence])
+        tokens = with_start_token(tokenizer, *tokenize(tokenizer, [sentence]))
         position = max(tokens.of(range(len(sentence.words))), default=0)
     else:
         tokens, position = _masked(tokenizer, sentence)

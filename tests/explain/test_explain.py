@@ -48,8 +48,8 @@ def test_words_and_spans_get_the_engines_values_for_their_own_tokens(tiny_run, a
     model, tokenizer = labeler.classifier.model, labeler.classifier.tokenizer
     table = labeler.explain("Ωmega 🐕 bit Kim", "bit", "Ωmega 🐕", target="Volition", rule=rule, layer=-2).to_frame()
 
-    encoded = tokenizer("<|arg|>Ωmega 🐕<|arg|><|pred|> bit<|pred|> Kim", return_tensors="pt")
-    start = 1 + (architecture == "roberta")
+    opening, start = "<|endoftext|>" * (architecture == "gpt2"), 2
+    encoded = tokenizer(f"{opening}<|arg|>Ωmega 🐕<|arg|><|pred|> bit<|pred|> Kim", return_tensors="pt")
     focus = torch.zeros(1, 3, encoded.input_ids.shape[1], dtype=torch.bool)
     for group, (first, stop) in enumerate([(0, 6), (6, 11), (0, 11)]):  # a token for each byte
         focus[0, group, start + first : start + stop] = True
@@ -112,7 +112,7 @@ def test_a_classifiers_label_is_weighed_against_its_rivals(settings, options, we
 @pytest.mark.parametrize(
     ("architecture", "sentence", "spelled", "position"),
     [
-        ("gpt2", "Kim saw the", "Kim saw the", -1),
+        ("gpt2", "Kim saw the", "<|endoftext|>Kim saw the", -1),
         ("roberta", "Kim saw the ___.", "Kim saw the<mask>.", -3),
         ("bert", "___ saw Kim", "[MASK] saw Kim", 1),
     ],
@@ -224,3 +224,10 @@ def test_mistakes_are_named(tiny_run, pretrained, kind, arguments, message):
 def test_a_run_is_not_explained_without_its_markers(tiny_run):
     with pytest.raises(SprlError, match="explains a pair"):
         sprl.explain(tiny_run(), SENTENCE)
+
+
+@pytest.mark.real
+def test_gpt2s_first_word_is_not_credited_with_the_attention_sink():
+    table = sprl.explain("openai-community/gpt2", "The keys to the cabinet", target="are", against="is").to_frame()
+    words = table[table.unit == "word"].set_index("text").contribution
+    assert words.idxmax() == "keys"

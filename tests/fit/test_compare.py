@@ -15,6 +15,7 @@ from sprl.cli.fit import parse
 from sprl.cli.main import main
 from sprl.data.store import load_rated, save_rated
 from sprl.errors import SprlError
+from sprl.models.calibration import best_thresholds, with_thresholds
 from sprl.models.metrics import prediction_rows, prediction_table
 from sprl.models.run import RunFolder
 from sprl.report.dashboard import plotted, workspace
@@ -67,6 +68,15 @@ def test_seeds_are_averaged_and_their_spread_widens_the_test(examples):
     scores, tests = compared(*seeds, entrant(examples, "b", 0, right(0.72)), entrant(examples, "c", 0, right(0.72)))
     assert list(scores.loc[("a", "accuracy"), ["mean", "seeds", "seed_sd"]]) == pytest.approx([80, 3, 300**0.5])
     assert tests["p"].min() > 0.2 and tests["p"].iloc[-1] == 1
+
+
+def test_a_tuned_model_that_knows_nothing_only_ties_with_its_baseline(examples):
+    blind = entrant(examples, "a", 0, np.arange(200) % 2 == 0)  # the same probability for every pair
+    thresholds = best_thresholds(blind.predictions)
+    scores, _ = compared(replace(blind, predictions=with_thresholds(blind.predictions, thresholds)))
+    tuned = scores.xs("tuned macro F1", level="measure")["mean"]
+    assert tuned.to_dict() == pytest.approx({"a": 200 / 3, "always yes": 200 / 3})
+    assert scores.at[("a", "macro F1"), "mean"] == 0
 
 
 def test_holm_by_hand():

@@ -14,6 +14,13 @@ def test_every_packaged_config_parses_from_any_folder(name, tmp_path, monkeypatc
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(("native", "precision"), [(True, "bf16-mixed"), (False, "32-true")])
+def test_the_precision_suits_the_cpu_and_is_recorded(native, precision, monkeypatch):
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: native)
+    cli = parse(["--trainer.accelerator=cpu"])
+    assert cli.trainer.precision == cli.settings["trainer"]["precision"] == precision
+
+
 def test_a_local_file_beats_the_packaged_config_however_the_flag_is_spelt(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bert.yaml").write_text("")

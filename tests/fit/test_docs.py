@@ -19,7 +19,7 @@ def blocks(page):
 
 def follow(page, settings, pretrained):
     """Run each block, with small settings added to the commands that would be slow. Return the commands' names."""
-    corpus = next(setting for setting in settings if setting.startswith("--verbs.corpus")).replace("verbs.", "")
+    corpus = next(setting for setting in settings if setting.startswith("--verbs.corpus")).replace("verbs.", "", 1)
     small = {
         "fit": [*settings[1:], "--trainer.max_steps=2", "--contributions.when=never", "--scales.when=never"],
         "analyze": ["--studies=contributions"],

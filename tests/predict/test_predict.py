@@ -68,7 +68,8 @@ def table(path, rows, **dialect):
 def test_one_pair_gets_hugging_faces_probabilities(tiny_run, architecture, classes):
     folder = tiny_run(architecture, classes) / "model"
     tokenizer = AutoTokenizer.from_pretrained(folder)
-    ids = tokenizer("<|arg|>The dog<|arg|><|pred|> bit<|pred|> Kim.", return_tensors="pt")
+    start = "<|endoftext|>" * (architecture == "gpt2")
+    ids = tokenizer(f"{start}<|arg|>The dog<|arg|><|pred|> bit<|pred|> Kim.", return_tensors="pt")
     with torch.no_grad():
         logits = AutoModelForSequenceClassification.from_pretrained(folder)(**ids).logits[0]
     expected = logits.sigmoid() if classes == 2 else logits.view(-1, 3).softmax(1)[:, 2]
