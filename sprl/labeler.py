@@ -83,7 +83,7 @@ class Labeler:
         argument_start: int | Sequence[int] | None = None,
         parse: str | Path | None = None,
         target: str | Sequence[str] | None = None,
-        rule: str | Sequence[str] = "marginal",
+        rule: str | Sequence[str] | None = None,
         layer: int | Sequence[int] = 0,
         shap: bool = False,
     ) -> Explanation:
@@ -110,7 +110,7 @@ def explain_text(
     *,
     target: str | Sequence[str] | None = None,
     against: str | None = None,
-    rule: str | Sequence[str] = "marginal",
+    rule: str | Sequence[str] | None = None,
     layer: int | Sequence[int] = 0,
     shap: bool = False,
 ) -> Explanation:

@@ -19,7 +19,7 @@ def explain(
     parse: str | None = None,
     target: str = "",
     against: str = "",
-    rule: str = "marginal",
+    rule: str = "",
     layer: str = "0",
     shap: bool = False,
     html: str | None = None,
@@ -39,7 +39,8 @@ def explain(
         target: The properties, labels or words to explain, with commas between them. By default all of a run's
             properties, or another model's likeliest output.
         against: A label or word whose logit is subtracted from the target's.
-        rule: marginal, shapley, additive or cd-t, or several with commas between them.
+        rule: marginal, shapley, additive or cd-t, or several with commas between them. By default marginal for an
+            encoder, and for a decoder shapley unless that runs away.
         layer: The partition layer, from 0, with -1 for the last; or several, as in 0,-1.
         shap: Show a classifier's SHAP values too. Needs sprl[peers].
         html: A self-contained page to write.

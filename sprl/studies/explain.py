@@ -15,6 +15,7 @@ from sprl.data.example import ROLES
 from sprl.data.phrases import phrase_text
 from sprl.errors import SprlError
 from sprl.models.batching import focus_on
+from sprl.models.heads import DECODERS
 from sprl.models.tokens import NO_WORD
 from sprl.progress import track
 from sprl.studies.explain_readings import Reading
@@ -30,10 +31,18 @@ def word_contributions(
     layers: Sequence[int],
     shap: bool = False,
 ) -> pd.DataFrame:
-    """A row for each reading, method, layer, output and unit. docs/explain.md lists the columns."""
+    """A row for each reading, method, layer, output and unit. docs/explain.md lists the columns.
+
+    With no `rules`, it uses the one that docs/faithfulness.md finds the most faithful for this kind of model.
+    """
+    if not rules and model.config.model_type in DECODERS:
+        table = word_contributions(model, tokenizer, readings, ["shapley"], layers, shap)
+        if not table["runaway"][table["unit"] != "special"].any():
+            return table
+    rules = rules or ["marginal"]
     depth = model.config.num_hidden_layers
-    if not rules or not layers or not all(-depth <= layer < depth for layer in layers):
-        raise SprlError(f"Give a rule, and a partition layer from 0 to {depth - 1}, or -1 for the last.")
+    if not layers or not all(-depth <= layer < depth for layer in layers):
+        raise SprlError(f"Give a partition layer from 0 to {depth - 1}, or -1 for the last.")
     for rule in rules:
         find_rule(rule)
     if any(len(reading.sentence.words) > MAX_WORDS for reading in readings):

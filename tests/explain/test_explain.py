@@ -62,6 +62,17 @@ def test_words_and_spans_get_the_engines_values_for_their_own_tokens(tiny_run, a
     assert rows.probability.iloc[0] == pytest.approx(labeler.predict("Ωmega 🐕 bit Kim", "bit", "Ωmega 🐕")["volition"])
 
 
+@pytest.mark.parametrize(
+    ("architecture", "limit", "rule"),
+    [("roberta", 100, "marginal"), ("gpt2", 100, "shapley"), ("gpt2", 0.01, "marginal")],
+)
+def test_the_default_rule_suits_the_model(tiny_run, monkeypatch, architecture, limit, rule):
+    monkeypatch.setattr("sprl.studies.explain.RUNAWAY_GROWTH", limit)
+    labeler = sprl.load(tiny_run(architecture))
+    default, named = (labeler.explain(SENTENCE, "bit", "Kim", rule=given).to_frame() for given in (None, rule))
+    assert default.equals(named)
+
+
 def test_additive_contributions_sum_to_the_log_odds_and_the_sum_is_shown(labeler, capsys):
     explanation = labeler.explain(SENTENCE, "bit", "Kim", rule="additive", layer=[0, 2])
     table = explanation.to_frame()
@@ -228,6 +239,7 @@ def test_a_run_is_not_explained_without_its_markers(tiny_run):
 
 @pytest.mark.real
 def test_gpt2s_first_word_is_not_credited_with_the_attention_sink():
-    table = sprl.explain("openai-community/gpt2", "The keys to the cabinet", target="are", against="is").to_frame()
+    asked = {"target": "are", "against": "is", "rule": "marginal"}
+    table = sprl.explain("openai-community/gpt2", "The keys to the cabinet", **asked).to_frame()
     words = table[table.unit == "word"].set_index("text").contribution
     assert words.idxmax() == "keys"
