@@ -69,7 +69,8 @@ def pack(tokens: Sequence[Tokens], device: torch.device) -> Packed:
     positions = torch.tensor(list(chain.from_iterable(map(range, lengths))))
     # A CPU pays for the filler's arithmetic, and a GPU for the number of calls.
     groups = [list(alike) for _, alike in groupby(lengths)] if device.type == "cpu" else [lengths]
-    return Packed(*(t.to(device) for t in (ids, positions, first, last)), [Grid(group, device) for group in groups])
+    grids = [Grid(group, device) for group in groups]
+    return Packed(ids.to(device), positions.to(device), first.to(device), last.to(device), grids)
 
 
 def first_position(config: PreTrainedConfig) -> int:

@@ -65,7 +65,7 @@ def stand_ins(
     swaps = dict(item.words)
     for word, ids in item.words.items():
         while swaps[word] == ids:
-            swaps[word] = stock[random.integers(len(stock))]
+            swaps[word] = stock[int(random.integers(len(stock)))]
     return swaps
 
 
