@@ -28,12 +28,13 @@ def score_findings(predictions: pd.DataFrame, scores: pd.DataFrame, protocol: st
     model = scores.query("voice == 'all' and property == 'all' and system == 'model'")
     scalars["accuracy"] = np.average(model["accuracy"], weights=model["ratings"])  # over all sources
     bins = reliability(predictions)
+    errors = calibration(bins)
     tables = {"summary": summary(scores), "scores": scores, "predictions": predictions}
     return Findings(
         "Scores",
         notes=[f"Protocol: {protocol}", *failures(predictions)],
-        tables={**tables, "calibration": calibration(bins), "reliability": bins},
-        figures={"by-property": _by_property(scores), "reliability": _reliability(bins)},
+        tables={**tables, "calibration": errors, "reliability": bins},
+        figures={"by-property": _by_property(scores), "reliability": _reliability(bins, errors)},
         captions={
             "summary": "Accuracy is against each rating, which the proto-role paper calls F1. F1 here is of the "
             "positive class. Intervals resample sentences. Tuned thresholds are chosen for F1 on validation data, "
@@ -91,10 +92,10 @@ def _by_property(scores: pd.DataFrame) -> Figure:
 
 
 @styled
-def _reliability(bins: pd.DataFrame) -> Figure:
+def _reliability(bins: pd.DataFrame, errors: pd.DataFrame) -> Figure:
     figure, [[axis]] = panels(width=COLUMN, height=2.4)
     axis.plot([0, 1], [0, 1], color=GREY, linewidth=0.6)
-    for source, ece in calibration(bins).set_index("source")["ece"].items():
+    for source, ece in errors.set_index("source")["ece"].items():
         own = bins[bins["source"] == source]
         axis.plot(own["probability"], own["observed"], marker="o", label=f"{source}: calibration error {ece:.3f}")
     axis.set(xlabel="probability", ylabel="share of ratings above 3")
