@@ -44,7 +44,7 @@ def finish_panel(axes: Axes, rows: pd.DataFrame, title: str, labels: Sequence[st
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=2))  # forcing a third can crowd in six
     axes.use_sticky_edges = False
 
 
