@@ -69,8 +69,9 @@ def check_folder(run_dir: str | None, resume: str | None, settings: dict[str, An
 
 
 def _check_resumable(run: RunFolder, settings: dict[str, Any]) -> None:
-    saved, wanted = run.settings(), learning_settings(settings)
-    changed = [name for name, value in learning_settings(saved).items() if wanted.get(name) != value]
+    saved = run.settings()
+    begun, wanted = learning_settings(saved), learning_settings(settings)
+    changed = [name for name in begun | wanted if wanted.get(name) != begun.get(name)]
     for section, analyses in _ANALYSED.items():
         if any(run.analyses(name, split) for name in analyses for split in ("validation", "test")):
             differing = [

@@ -24,6 +24,7 @@ class ProtoRoleDataModule(LightningDataModule):
         table_properties: list[str] | None = None,
         batch_size: int = 16,
         balance_voices: bool = True,
+        train_on_generated: bool = True,
     ) -> None:
         """
         Args:
@@ -32,6 +33,7 @@ class ProtoRoleDataModule(LightningDataModule):
             table_properties: The table's columns to train on, if not all of its rating columns.
             batch_size: Pairs in a step, over all devices together.
             balance_voices: Repeat the passives in training until there are as many as actives.
+            train_on_generated: If false, generated passives are scored but not trained on, which shows their effect.
         """
         super().__init__()
         if batch_size < 1:
@@ -39,7 +41,7 @@ class ProtoRoleDataModule(LightningDataModule):
         if table is not None and decomp != DecompSettings():
             raise SprlError("--data.table replaces Decomp, so it cannot go with --data.decomp settings.")
         self.decomp, self.table, self.table_properties = decomp, table, table_properties
-        self.batch_size, self.balance_voices = batch_size, balance_voices
+        self.batch_size, self.balance_voices, self.train_on_generated = batch_size, balance_voices, train_on_generated
         self.stored: Path | None = None  # a resumed run reads the data that it began with
         self.seed = 0
 
@@ -58,7 +60,8 @@ class ProtoRoleDataModule(LightningDataModule):
 
     @cached_property
     def _training(self) -> TrainingBatches:
-        return TrainingBatches(self.rated.splits["train"], self.batch_size, self.seed, self.balance_voices)
+        examples = [e for e in self.rated.splits["train"] if self.train_on_generated or not e.generated]
+        return TrainingBatches(examples, self.batch_size, self.seed, self.balance_voices)
 
     # Lightning would not restore a loader's own state: counting the steps for warm-up sets the loader up too early.
     def state_dict(self) -> dict[str, Any]:

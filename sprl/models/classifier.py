@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -88,8 +88,21 @@ class Classifier(nn.Module):
                 )
         return encoded
 
-    def forward(self, packed: Packed) -> Tensor:
-        return self.by_property(classify(self.model, packed)).clone()  # FSDP cannot hook a view
+    def forward(self, packed: Packed, with_markers: bool = False) -> Any:
+        """The logits and, if asked, the markers' states too: (examples, predicate and argument, 2, width)."""
+        logits, states = classify(self.model, packed, self._markers_in(packed) if with_markers else packed.first[:0])
+        logits = self.by_property(logits).clone()  # FSDP cannot hook a view
+        return (logits, states) if with_markers else logits
+
+    def _markers_in(self, packed: Packed) -> Tensor:
+        markers = self.tokenizer.convert_tokens_to_ids([PREDICATE_MARKER, ARGUMENT_MARKER])
+        return torch.stack([(packed.ids == marker).nonzero().view(-1, 2) for marker in markers], dim=1)
+
+    @property
+    def output_layer(self) -> nn.Module:
+        """The last layer of the head."""
+        body = set(self.model.base_model.modules())
+        return [module for module in self.model.modules() if isinstance(module, nn.Linear) and module not in body][-1]
 
     def by_property(self, outputs: Tensor) -> Tensor:
         """Unflatten the model's outputs, or contributions to them, into (..., properties, 1 or 3)."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import torch
 from torch import Tensor
 from transformers import PreTrainedModel
 
@@ -18,9 +19,13 @@ DECODERS = ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3")
 ARCHITECTURES = (*_ENCODER_HEADS, *DECODERS)
 
 
-def classify(model: PreTrainedModel, packed: Packed) -> Tensor:
-    """(sentences, outputs) logits."""
+def classify(model: PreTrainedModel, packed: Packed, watched: Tensor) -> tuple[Tensor, Tensor]:
+    """(sentences, outputs) logits, and the last layer's states at the `watched` tokens."""
     is_decoder = model.config.model_type in DECODERS
     read = packed.last if is_decoder else packed.first
-    hidden = run_packed(model, packed, read).last_hidden_state[0, read]
-    return model.score(hidden) if is_decoder else _ENCODER_HEADS[model.config.model_type](model, hidden)
+    # A decoder's last token can be a marker, and a row that was listed twice would get its gradient twice.
+    needed = torch.cat([read, watched.flatten()]).unique() if watched.numel() else read
+    states = run_packed(model, packed, needed).last_hidden_state[0]
+    hidden = states[read]
+    logits = model.score(hidden) if is_decoder else _ENCODER_HEADS[model.config.model_type](model, hidden)
+    return logits, states[watched]

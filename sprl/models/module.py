@@ -1,5 +1,6 @@
 """The LightningModule: how a classifier is trained and scored."""
 
+import math
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from typing import Any, Literal
@@ -19,6 +20,7 @@ from sprl.models.classifier import Classifier
 from sprl.models.distributed import from_everyone
 from sprl.models.loading import frozen
 from sprl.models.loss import rating_counts, summed_loss
+from sprl.models.marker_head import MarkerHead
 from sprl.models.metrics import majority_answers, overall_accuracy, prediction_rows, prediction_table
 from sprl.models.packing import pack
 from sprl.models.sharding import Sharded
@@ -35,6 +37,8 @@ class ProtoRoleModule(LightningModule):
         learning_rate: float = 5e-5,
         weight_decay: float = 0.1,
         warmup: float = 0.1,
+        marker_loss: float = 0.0,
+        output_rate: float = 1.0,
     ) -> None:
         """
         Args:
@@ -44,11 +48,17 @@ class ProtoRoleModule(LightningModule):
             learning_rate: AdamW's highest rate, from which it falls in a line to 0.
             weight_decay: AdamW's decay, which biases and norms are spared.
             warmup: The share of the steps over which the rate rises from 0.
+            marker_loss: The weight of a second loss, in training only: the five-point ratings, read at the markers.
+            output_rate: How many times `learning_rate` the heads' last layers get, since they start untrained.
         """
         super().__init__()
         for flag, value in {"dropout": dropout, "warmup": warmup, "learning_rate": learning_rate}.items():
             if not 0 <= value < 1:
                 raise SprlError(f"--model.{flag} must be at least 0 and below 1, not {value}.")
+        if not (0 <= marker_loss < math.inf and 0 < output_rate < math.inf):
+            raise SprlError("--model.marker_loss must be at least 0, and --model.output_rate above 0.")
+        self.marker_loss, self.output_rate = marker_loss, output_rate
+        self.marker_head: MarkerHead | None = None
         self.name, self.classes, self.dropout = name, classes, dropout
         self.learning_rate, self.weight_decay, self.warmup = learning_rate, weight_decay, warmup
         self.predictions = pd.DataFrame()  # of the latest validation or test, the same on every process
@@ -64,6 +74,9 @@ class ProtoRoleModule(LightningModule):
         if not hasattr(self, "classifier"):
             # `from_pretrained` leaves eval mode on, and Lightning would keep it: no dropout.
             self.use(Classifier.new(self.name, self.data.rated.properties, self.classes, self.dropout).train())
+            if self.marker_loss:
+                width = self.classifier.model.config.hidden_size
+                self.marker_head = MarkerHead(width, self.classifier.properties, self.dropout)
 
     def use(self, classifier: Classifier) -> None:
         """Take this classifier, and tokenize all the data now, so that a bad row cannot stop training midway."""
@@ -75,14 +88,14 @@ class ProtoRoleModule(LightningModule):
 
     def configure_model(self) -> None:
         if self.device_mesh is not None and self._sharded is None:
-            self._sharded = Sharded(self.classifier, self.device_mesh["data_parallel"])
+            self._sharded = Sharded(self.classifier, self.device_mesh["data_parallel"], self.marker_head)
 
     def whole(self) -> AbstractContextManager[Classifier]:
         """The classifier with all of its weights. Every process must enter together."""
         return nullcontext(self.classifier) if self._sharded is None else self._sharded.gathered()
 
-    def forward(self, examples: list[Example]) -> Tensor:
-        return self.classifier(pack([self._tokens[example.id] for example in examples], self.device))
+    def forward(self, examples: list[Example], with_markers: bool = False) -> Any:
+        return self.classifier(pack([self._tokens[example.id] for example in examples], self.device), with_markers)
 
     def on_train_start(self) -> None:
         # A CPU spends a tenth of each step on fresh memory for the vocabulary's gradient, which is nearly all zeros.
@@ -103,7 +116,12 @@ class ProtoRoleModule(LightningModule):
         # Dropout depends on the step alone, so neither an analysis nor a restart can change what is learnt.
         torch.manual_seed(SeedSequence([self.data.seed, batch.number, rank]).generate_state(1)[0])
         examples, properties = batch.share(rank, processes), self.classifier.properties
-        loss = summed_loss(self(examples), rating_counts(examples, properties).to(self.device))
+        if self.marker_head is None:
+            logits, loss = self(examples), 0.0
+        else:
+            logits, states = self(examples, with_markers=True)
+            loss = self.marker_loss * self.marker_head(states, examples)
+        loss = loss + summed_loss(logits, rating_counts(examples, properties).to(self.device))
         ratings = sum(len(example.ratings.get(name, ())) for example in batch.everyone for name in properties)
         return loss * processes / max(ratings, 1)  # DDP averages, which leaves the global batch's mean
 
@@ -126,21 +144,26 @@ class ProtoRoleModule(LightningModule):
         self.log(f"{split}/accuracy", overall_accuracy(self.predictions), prog_bar=True, sync_dist=True)
 
     def configure_optimizers(self) -> Any:
-        weights = list(self.parameters())
-        optimizer = torch.optim.AdamW(
-            [
-                {"params": [weight for weight in weights if weight.ndim > 1], "weight_decay": self.weight_decay},
-                {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0.0},
-            ],
-            lr=self.learning_rate,
-            fused=self.trainer.precision != "16-mixed",  # fused, it would unscale gradients only after clipping
-        )
+        # Fused, it would unscale float16's gradients only after clipping.
+        optimizer = torch.optim.AdamW(self._weight_groups(), fused=self.trainer.precision != "16-mixed")
         try:
             steps = int(self.trainer.estimated_stepping_batches)
         except (ValueError, OverflowError, MisconfigurationException) as error:
             raise SprlError(f"The --trainer settings give no number of steps: {error}") from error
         schedule = get_linear_schedule_with_warmup(optimizer, int(self.warmup * steps), steps)
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+    def _weight_groups(self) -> list[dict[str, Any]]:
+        """Weights by their learning rate and decay. The first group has the usual rate, which is the one logged."""
+        heads = filter(None, [self.classifier.output_layer, self.marker_head])
+        untrained = {id(weight) for head in heads for weight in head.parameters()}
+        groups: dict[tuple[float, bool], list[Tensor]] = {}
+        for weight in self.parameters():
+            groups.setdefault((self.output_rate if id(weight) in untrained else 1, weight.ndim > 1), []).append(weight)
+        return [
+            {"params": weights, "lr": rate * self.learning_rate, "weight_decay": self.weight_decay * is_matrix}
+            for (rate, is_matrix), weights in groups.items()
+        ]
 
     def configure_gradient_clipping(
         self, optimizer: Any, gradient_clip_val: float | None = None, gradient_clip_algorithm: str | None = None

@@ -16,6 +16,8 @@ _LEARNING = (
     "trainer.accumulate_grad_batches", "trainer.gradient_clip_val", "trainer.val_check_interval",
     "trainer.check_val_every_n_epoch",
 )  # fmt: skip
+# A run's config may lack these settings, and then it was trained with these values.
+_IF_ABSENT = {"model.marker_loss": 0, "model.output_rate": 1, "data.train_on_generated": True}
 
 
 def learning_settings(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -25,6 +27,8 @@ def learning_settings(settings: dict[str, Any], prefix: str = "") -> dict[str, A
         name = prefix + key
         if isinstance(value, dict):
             found |= learning_settings(value, f"{name}.")
+        elif (name, value) in _IF_ABSENT.items():
+            continue
         elif name in _LEARNING or name.partition(".")[0] in _LEARNING:
             found[name] = value
     return found

@@ -23,7 +23,7 @@ class FullySharded(ModelParallelStrategy):
 
 
 class Sharded:
-    def __init__(self, classifier: Classifier, mesh: Any) -> None:
+    def __init__(self, classifier: Classifier, mesh: Any, marker_head: torch.nn.Module | None) -> None:
         """Shard `classifier` in place, a block at a time, and keep an unsharded copy in main memory."""
         from torch.distributed.fsdp import fully_shard
 
@@ -32,6 +32,8 @@ class Sharded:
             if type(module).__name__ in classifier.model._no_split_modules:
                 fully_shard(module, mesh=mesh)
         fully_shard(classifier, mesh=mesh, reshard_after_forward=True)
+        if marker_head is not None:
+            fully_shard(marker_head, mesh=mesh)
 
     @contextmanager
     def gathered(self) -> Iterator[Classifier]:

@@ -41,3 +41,8 @@ def test_its_settings_and_checkpoint_resume(run, pretrained, tmp_path, monkeypat
     assert "best model (step 18)" in capsys.readouterr().out
     after = pd.read_csv(scores).query("system in @before.system").reset_index()
     pd.testing.assert_frame_equal(after[before.columns], before)
+
+
+def test_a_setting_that_its_config_lacks_cannot_change_on_resuming(run):
+    with pytest.raises(SystemExit, match=r"other settings for model\.marker_loss"):
+        main(["fit", "--resume", str(run.path), "--model.marker_loss=1"])

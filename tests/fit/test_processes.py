@@ -17,6 +17,7 @@ from tests.fit.reading import last_weights
 # 33 training pairs leave a last batch of one, so that one process has nothing to do in it.
 ONE_EPOCH = [
     "--model.dropout=0",
+    "--model.marker_loss=1",
     "--model.learning_rate=0.001",
     "--trainer.max_epochs=1",
     "--scales.when=end",
