@@ -82,7 +82,7 @@ class ProtoRoleModule(LightningModule):
         """Take this classifier, and tokenize all the data now, so that a bad row cannot stop training midway."""
         rated: RatedData = self.data.rated
         examples = list(chain.from_iterable(rated.splits.values()))
-        self.classifier, self._sharded = classifier, None
+        self.classifier, self.marker_head, self._sharded = classifier, None, None
         self._tokens = dict(zip((example.id for example in examples), classifier.encode(examples), strict=True))
         self._majority = majority_answers(rated.splits["train"], classifier.properties)
 
@@ -116,12 +116,12 @@ class ProtoRoleModule(LightningModule):
         # Dropout depends on the step alone, so neither an analysis nor a restart can change what is learnt.
         torch.manual_seed(SeedSequence([self.data.seed, batch.number, rank]).generate_state(1)[0])
         examples, properties = batch.share(rank, processes), self.classifier.properties
+        counts = rating_counts(examples, properties).to(self.device)
         if self.marker_head is None:
-            logits, loss = self(examples), 0.0
+            loss = summed_loss(self(examples), counts)
         else:
             logits, states = self(examples, with_markers=True)
-            loss = self.marker_loss * self.marker_head(states, examples)
-        loss = loss + summed_loss(logits, rating_counts(examples, properties).to(self.device))
+            loss = summed_loss(logits, counts) + self.marker_loss * self.marker_head(states, examples)
         ratings = sum(len(example.ratings.get(name, ())) for example in batch.everyone for name in properties)
         return loss * processes / max(ratings, 1)  # DDP averages, which leaves the global batch's mean
 

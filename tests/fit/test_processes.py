@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -35,14 +36,19 @@ def alone(settings, tmp_path_factory):
 
 
 @pytest.mark.parametrize("overlay", [[], ["--config=fsdp.yaml"]], ids=["ddp", "fsdp"])
-def test_two_processes_give_the_weights_scores_and_analyses_of_one(alone, settings, tmp_path, overlay):
+def test_two_processes_stopped_and_resumed_give_the_results_of_one(alone, settings, tmp_path, overlay):
     assert len(toy_data().splits["test"]) % 2 == 1
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2]), "WANDB_MODE": "disabled"}
     command = [sys.executable, "-m", "tests.toy_fit", *settings, *ONE_EPOCH, *overlay, "--trainer.devices=2"]
-    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=900)
+    launch = partial(subprocess.run, cwd=tmp_path, capture_output=True, text=True, timeout=900)
+    stopped = launch(command, env={**environment, "STOP_AT": "4"})
+    [two] = map(RunFolder, (tmp_path / "runs").iterdir())
+    assert two.manifest()["status"] == "stopped", stopped.stderr[-3000:]
+    assert torch.load(two.checkpoint, weights_only=True)["global_step"] == 5
+
+    done = launch([*command[:4], "--resume", two.path], env=environment)
     assert done.returncode == 0, done.stderr[-3000:]
     assert done.stdout.count("Report:") == 1
-    [two] = map(RunFolder, (tmp_path / "runs").iterdir())
     assert two.manifest()["problems"] == alone.manifest()["problems"]
 
     # A key's bias cannot change attention. Its gradient is rounding error, which Adam scales up to a full step.
