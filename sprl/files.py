@@ -1,15 +1,17 @@
-"""Where downloads live, and writing that never leaves half a file."""
+"""Where downloads live, reading text, and writing that never leaves half a file."""
 
+import gzip
 import json
 import os
 import re
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from sprl.errors import SprlError
 
@@ -51,6 +53,18 @@ def write_text(target: Path, text: str) -> None:
 
 def write_json(target: Path, content: Any) -> None:
     write_text(target, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    """A UTF-8 file, plain or gzipped."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+            yield file
+    except UnicodeDecodeError:
+        raise SprlError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise SprlError(f"{path} is not a whole gzip file: {error}") from None
 
 
 def read_json(path: Path) -> Any:

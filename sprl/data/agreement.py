@@ -8,24 +8,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sprl.data.inflection import verb_forms
-from sprl.data.originals import Published, read_published
+from sprl.data.originals import GITHUB, Published, read_published
 from sprl.errors import SprlError
 
 NUMBERS = ("singular", "plural")
 CONDITIONS = ("singular_plural", "plural_singular")  # the subject's number, then the distractor's
 SLOTS = ("determiner", "subject", "preposition", "second determiner", "distractor")
 
-_GITHUB = "https://raw.githubusercontent.com"
 NOUNPP = Published(
     "nounpp.txt",
     "11fa7a669575c9e6006297314e74f0689f84047819fea127a4e1231ee965aa92",
-    f"{_GITHUB}/FAIRNS/Number_and_syntax_units_in_LSTM_LMs/3a6b54cd7b56256b50219fd1a5e31eddf2a4de00"
+    f"{GITHUB}/FAIRNS/Number_and_syntax_units_in_LSTM_LMs/3a6b54cd7b56256b50219fd1a5e31eddf2a4de00"
     "/datasets/NA_tasks/nounpp.txt",
 )
 VERB_LIST = Published(
     "all_VERBs.csv",
     "4bd2566d10e5d994cf7bbd437d87dd744cead87c304607646b2890eddd3133df",
-    f"{_GITHUB}/lucas-y-li/decomposing_transformers/c61f1c3056fe261afc590324616c5a3d33635451"
+    f"{GITHUB}/lucas-y-li/decomposing_transformers/c61f1c3056fe261afc590324616c5a3d33635451"
     "/transformers/decompose/number_agreement/all_VERBs.csv",
 )
 _ROW = (

@@ -1,8 +1,6 @@
 """CoNLL-U files, read one sentence at a time. Format: https://universaldependencies.org/format.html"""
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -11,6 +9,7 @@ from pathlib import Path
 
 from sprl.data.trees import ROOT, Tree, Word, v2_relation
 from sprl.errors import SprlError
+from sprl.files import open_text
 
 MAX_WORDS = 10_000  # in one sentence
 
@@ -22,14 +21,8 @@ Line = tuple[int, str]  # with its number
 
 def read_conllu(path: str | Path) -> Iterator[Tree]:
     """The trees of a plain or gzipped file. A tree's id is its `sent_id`, or else its number from 1."""
-    path = Path(path)
-    try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
-            yield from parse_conllu(lines, str(path))
-    except UnicodeDecodeError:
-        raise SprlError(f"{path} is not UTF-8 text, as CoNLL-U must be. Save it as UTF-8.") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise SprlError(f"{path} is not a whole gzip file: {error}") from None
+    with open_text(Path(path)) as lines:
+        yield from parse_conllu(lines, str(path))
 
 
 def parse_conllu(lines: Iterable[str], name: str = "CoNLL-U") -> Iterator[Tree]:

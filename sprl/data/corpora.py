@@ -1,12 +1,8 @@
 """Which corpus a name stands for, and where a list's words occur in it, found one sentence at a time."""
 
-import gzip
-import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from sprl.data import corpora_bnc, corpora_datasets, corpora_text
 from sprl.data.conll import read_conllu
@@ -16,6 +12,7 @@ from sprl.data.trees import Tree
 from sprl.data.verbs_contexts import Context
 from sprl.data.wheel import wheel_trees
 from sprl.errors import SprlError
+from sprl.files import open_text
 from sprl.progress import say, track
 
 EWT = "ewt"
@@ -63,7 +60,7 @@ class Corpus:
         else:
             finder = corpora_text.Finder(parts_of_speech) if self.format == "text" else None
             for path in self.files:
-                with _opened(path) as file:
+                with open_text(path) as file:
                     if finder:
                         yield from finder.in_lines(corpora_text.lines_of(file, path))
                     else:
@@ -104,14 +101,3 @@ def _in_trees(trees: Iterable[Tree], parts_of_speech: Mapping[str, str]) -> Iter
 def _files(path: Path) -> tuple[Path, ...]:
     found = sorted(path.rglob("*")) if path.is_dir() else [path]
     return tuple(file.resolve() for file in found if file.is_file() and not file.name.startswith("."))
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[IO[str]]:
-    try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            yield file
-    except UnicodeDecodeError:
-        raise SprlError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise SprlError(f"{path} is not a whole gzip file: {error}") from None

@@ -10,17 +10,14 @@ from sprl.data.assemble import assemble
 from sprl.data.cache import cached, code_version
 from sprl.data.example import RatedData
 from sprl.data.originals import Published
-from sprl.data.pairs import examples_in
 from sprl.data.settings import PROPERTY_SETS, DecompSettings
 from sprl.data.store import load_rated, save_rated
 from sprl.data.uds import read_wheel
 from sprl.data.v1 import NOT_COVERED, read_treebank, read_v1
 from sprl.data.v2 import read_v2
-from sprl.data.wheel import WHEEL_NAME, WHEEL_SHA256, wheel_member, wheel_trees
+from sprl.data.wheel import WHEEL_NAME, WHEEL_SHA256
 from sprl.errors import SprlError
 from sprl.progress import say
-
-__all__ = ["DecompSettings", "examples_in", "load_decomp", "wheel_member", "wheel_trees"]
 
 
 def load_decomp(settings: DecompSettings | None = None) -> RatedData:

@@ -10,6 +10,7 @@ PROTO_PATIENT = ("change_of_location", "change_of_possession", "change_of_state"
 SHARED_PROPERTIES = tuple(sorted(PROTO_AGENT + PROTO_PATIENT))
 ROLES = ("ARG", "MOD", "PRED", "OTHER")
 SPLITS = ("train", "validation", "test")
+PASSIVE_SUFFIX = "/passive"  # a generated passive's id is its source's with this added
 UNKNOWN = "unknown"  # the voice and position of a pair that came with no tree
 
 

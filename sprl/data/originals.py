@@ -16,10 +16,10 @@ from sprl.errors import SprlError
 
 MAX_FILE_BYTES = 200_000_000  # unpacked; the largest published file has 30 MB
 
-_GITHUB = "https://raw.githubusercontent.com"
+GITHUB = "https://raw.githubusercontent.com"
 _DSI = "decompositional-semantics-initiative"
-_RATINGS = f"{_GITHUB}/{_DSI}/{_DSI}.github.io/66e2685547d12e1e37cb04904641e811f87a550f/projects/semantic-proto-roles"
-_EWT = f"{_GITHUB}/UniversalDependencies/UD_English-EWT/17a19823d04bf078e8a9be532118fe0ff1011934"
+_RATINGS = f"{GITHUB}/{_DSI}/{_DSI}.github.io/66e2685547d12e1e37cb04904641e811f87a550f/projects/semantic-proto-roles"
+_EWT = f"{GITHUB}/UniversalDependencies/UD_English-EWT/17a19823d04bf078e8a9be532118fe0ff1011934"
 _ARCHIVE = re.compile(r"(protoroles|ud|.*ewt|.*treebank|.*ptb|.*wsj|ldc).*\.(zip|tar|tar\.gz|tgz)", re.IGNORECASE)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from sprl.data.example import Example, Sentence
+from sprl.data.example import PASSIVE_SUFFIX, Example, Sentence
 from sprl.data.roles import NOMINAL_ARGUMENTS, SUBJECTS, agents, is_passive, roles_of
 from sprl.data.spacing import sentence_of
 from sprl.data.trees import Tree
@@ -85,7 +85,7 @@ def passive_example(active: Example, tree: Tree, moved: Mapping[int, int]) -> Ex
         predicate=range(verb, verb + 1),
         argument=range(start, stop),
         roles=roles,
-        id=f"{active.id}/passive",
+        id=active.id + PASSIVE_SUFFIX,
         voice="passive",
         position="subject" if is_subject else "object",
         generated=True,

@@ -9,6 +9,7 @@ from typing import Any
 from sprl.data.trees import ROOT, Tree, Word, v2_relation
 from sprl.data.wrapping import is_wrapped
 from sprl.errors import SprlError
+from sprl.files import open_text
 
 PIPELINE = "en_core_web_sm"
 MAX_PASSAGE = 100_000  # characters; the parser needs memory in proportion
@@ -36,12 +37,9 @@ def _pipeline() -> Any:
 
 def read_text(path: Path) -> Iterator[Tree]:
     """A file's sentences. The id `12.2` is the second sentence of the passage that starts on line 12."""
-    try:
-        for document, line in _pipeline().pipe(passages(path), as_tuples=True, batch_size=32):
-            for number, sentence in enumerate(document.sents, 1):
-                yield tree_of(sentence, f"{line}.{number}")
-    except UnicodeError:
-        raise SprlError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    for document, line in _pipeline().pipe(passages(path), as_tuples=True, batch_size=32):
+        for number, sentence in enumerate(document.sents, 1):
+            yield tree_of(sentence, f"{line}.{number}")
 
 
 def parse_text(text: str) -> list[Tree]:
@@ -51,7 +49,7 @@ def parse_text(text: str) -> list[Tree]:
 def passages(path: Path) -> Iterator[tuple[str, int]]:
     """Each line with its number, except that a long line that stops in mid-sentence runs on into the next."""
     passage, start = "", 0
-    with path.open(encoding="utf-8-sig") as lines:
+    with open_text(path) as lines:
         for number, line in enumerate(lines, 1):
             text = " ".join(line.split())  # spaCy would make a word of a second space
             passage, start = (f"{passage} {text}".rstrip(), start) if passage else (text, number)

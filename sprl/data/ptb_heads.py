@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from sprl.data.inflection import word_set
 from sprl.data.ptb import Node
 
 PUNCTUATION = {",", ".", ":", "``", "''", "-LRB-", "-RRB-"}
@@ -10,6 +11,7 @@ NOUNS = {"NN", "NNS", "NNP", "NNPS"}
 CLAUSES = {"S", "SINV", "SQ", "SBAR", "SBARQ"}
 FORMS_OF_BE = {"be", "am", "is", "are", "was", "were", "been", "being", "'s", "'m", "'re"}
 
+_AUXILIARIES = FORMS_OF_BE | word_set("have has had having 've 'd do does did get gets got getting gotten")
 _NOMINALS = {"NP", "NX", "NAC", "WHNP", "QP"}
 _CONJUNCTIONS = {"CC", "CONJP"}
 _PREPOSITIONS = {"IN", "TO", "VBG", "VBN", "RP"}  # with "including" and "given"
@@ -151,23 +153,7 @@ def _is_object(phrase: Node, child: Node) -> bool:
 
 
 def _is_auxiliary(verb: Node) -> bool:
-    others = {
-        "have",
-        "has",
-        "had",
-        "having",
-        "'ve",
-        "'d",
-        "do",
-        "does",
-        "did",
-        "get",
-        "gets",
-        "got",
-        "getting",
-        "gotten",
-    }
-    return verb.category in ("MD", "TO") or str(verb.form).lower() in FORMS_OF_BE | others
+    return verb.category in ("MD", "TO") or str(verb.form).lower() in _AUXILIARIES
 
 
 def _restates(phrase: Node, child: Node) -> bool:

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from sprl.models.metrics import truths_of
+
 BINS = 10
 
 
 def single_ratings(predictions: pd.DataFrame) -> pd.DataFrame:
     """A row for each rating, with its `truth`: whether it is above 3."""
-    rows = predictions.assign(truth=predictions["ratings"].astype(str).str.split()).explode("truth", ignore_index=True)
-    return rows.assign(truth=rows["truth"].astype(int) > 3)
+    rows = predictions.assign(truth=predictions["ratings"].map(truths_of)).explode("truth", ignore_index=True)
+    return rows.astype({"truth": bool})
 
 
 def best_thresholds(predictions: pd.DataFrame) -> dict[str, float]:

@@ -48,6 +48,11 @@ def prediction_table(rows: Sequence[dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(rows).sort_values(["id", "property"], ignore_index=True)
 
 
+def truths_of(ratings: object) -> list[bool]:
+    """Whether each rating in a prediction's cell is above 3."""
+    return [int(rating) > 3 for rating in str(ratings).split()]
+
+
 def comparisons(predictions: pd.DataFrame) -> pd.DataFrame:
     """A row for each `answer` that a system gave and each rating that it is held against, the `truth`.
 
@@ -57,7 +62,7 @@ def comparisons(predictions: pd.DataFrame) -> pd.DataFrame:
     """
     rows = []
     for row in predictions.itertuples():
-        truths = [int(rating) > 3 for rating in str(row.ratings).split()]
+        truths = truths_of(row.ratings)
         answers = [("model", row.predicted, truth) for truth in truths]
         if hasattr(row, "tuned"):
             answers += [("tuned", row.tuned, truth) for truth in truths] + [("yes", True, truth) for truth in truths]

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from sprl.report.findings import Findings
+from sprl.report.scores import by_source_and_voice
 from sprl.report.style import GREY, PAGE, PALETTE, panels, styled
 from sprl.studies.compare import BASELINES, HUMAN, MAJORITY
 
@@ -29,7 +30,7 @@ def score_comparison(tables: Mapping[str, pd.DataFrame], looks: Looks) -> Findin
         text=["{:.1f} [{:.1f}, {:.1f}]".format(*row) for row in scores[["mean", "low", "high"]].values]
     )
     summary = cells.groupby(["source", "voice", "model", "seeds", "measure"], sort=False)["text"].first()
-    summary = summary.unstack(sort=False).reset_index().sort_values(["source", "voice"], kind="stable", key=_all_first)
+    summary = by_source_and_voice(summary.unstack(sort=False).reset_index())
     pooled = differences[differences["voice"] == "all"]
     tests = pooled[["source", "measure", "first", "second"]].assign(
         difference=pooled["mean"], low=pooled["low"], high=pooled["high"], p=pooled["p_holm"]
@@ -116,10 +117,6 @@ def _means(table: pd.DataFrame, by: list[str], value: str) -> pd.DataFrame:
     flags = {"unstable": ("unstable", "any")} if "unstable" in table else {}
     groups = table.groupby(["model", *by], sort=False)
     return groups.agg(mean=(value, "mean"), seed_sd=(value, "std"), seeds=(value, "size"), **flags).reset_index()
-
-
-def _all_first(column: pd.Series) -> pd.Series:
-    return column.replace("all", "")
 
 
 @styled

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from sprl.report.span_plots import add_legend
-from sprl.report.style import COLUMN, GREEN, ORANGE, SPAN_COLOURS, panels, styled
+from sprl.report.style import COLUMN, GREEN, ORANGE, SPAN_COLOURS, UNSTABLE_SHADE, panels, styled
 from sprl.studies.judgments.design import CONDITIONS, POSITIONS, PROPERTIES
 
 _COLOURS = dict(zip(CONDITIONS, (SPAN_COLOURS["PRED"], SPAN_COLOURS["MOD"], GREEN, ORANGE), strict=True))
@@ -70,4 +70,4 @@ def _label(axes: Axes, source: str, detail: str, unstable: bool) -> None:
     below = ", ".join(filter(None, [detail, "unstable" if unstable else ""]))
     axes.set_title(f"{textwrap.fill(source, 24)}\n{below}".strip(), fontsize=7, pad=2)
     if unstable:
-        axes.set_facecolor("#E4E4E4")
+        axes.set_facecolor(UNSTABLE_SHADE)

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from sprl.data.example import PASSIVE_SUFFIX
 from sprl.report.divergences import LOCATION, group_divergences
 from sprl.report.spans import AGENT, PATIENT, in_place
 from sprl.report.verdicts import ABOVE, ALIKE, AT_LEAST, BELOW, MARGIN, Range, ratio
@@ -93,7 +94,7 @@ def span_claims(rows: pd.DataFrame) -> Iterator[Claim]:
 def _passives_and_sources(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Only these differ in voice alone: other actives are often intransitive, and other passives agentless."""
     ids = rows["id"].astype(str)
-    source = ids.str.removesuffix("/passive")
+    source = ids.str.removesuffix(PASSIVE_SUFFIX)
     matched = source.isin(source[rows["generated"]]) & source.isin(ids)
     return rows[matched & rows["generated"]], rows[matched & ~rows["generated"]]
 

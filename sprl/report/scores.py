@@ -55,10 +55,14 @@ def failures(predictions: pd.DataFrame) -> list[str]:
     return []
 
 
+def by_source_and_voice(table: pd.DataFrame) -> pd.DataFrame:
+    """Sorted, with all the voices together first."""
+    return table.sort_values(["source", "voice"], key=lambda column: column.replace("all", ""), kind="stable")
+
+
 def summary(scores: pd.DataFrame) -> pd.DataFrame:
     pooled = scores.query("property == 'all' and (voice == 'all' or system not in ['tuned', 'yes'])")
-    pooled = pooled.assign(order=pooled["system"].map(list(SYSTEMS).index)).sort_values(["source", "voice", "order"])
-    pooled = pooled.sort_values(["source", "voice"], key=lambda column: column.replace("all", ""), kind="stable")
+    pooled = by_source_and_voice(pooled.sort_values("system", key=lambda column: column.map(list(SYSTEMS).index)))
     bounds = zip(pooled["accuracy_low"], pooled["accuracy_high"], strict=True)
     return pd.DataFrame(
         {

@@ -13,10 +13,9 @@ from matplotlib.typing import LineStyleType
 
 from sprl.data.example import ROLES
 from sprl.report.spans import AGENT, PATIENT, UNGROUPED
-from sprl.report.style import COLUMN, SPAN_COLOURS, panels, styled
+from sprl.report.style import COLUMN, SPAN_COLOURS, UNSTABLE_SHADE, panels, styled
 
 _DASHES: dict[str, LineStyleType] = {AGENT: "-", PATIENT: "--", UNGROUPED: ":"}
-_SHADE = "#E4E4E4"
 
 
 def spans_in(summary: pd.DataFrame) -> list[str]:
@@ -38,7 +37,7 @@ def finish_panel(axes: Axes, rows: pd.DataFrame, title: str, labels: Sequence[st
     unstable = rows["unstable"].any()
     axes.set_title(f"{title}\nunstable" if unstable else title, pad=2)
     if unstable:
-        axes.set_facecolor(_SHADE)
+        axes.set_facecolor(UNSTABLE_SHADE)
     axes.axvline(0, color="black", linewidth=0.5)
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.4, -0.6)
@@ -67,7 +66,7 @@ def draw_shares(summary: pd.DataFrame, along: str, label: str) -> Figure:
         places = unstable.index.to_numpy(float)
         edges = np.concatenate([[places[0] - 0.5], (places[1:] + places[:-1]) / 2, [places[-1] + 0.5]])
         for index in np.flatnonzero(unstable):
-            axes.axvspan(edges[index], edges[index + 1], color=_SHADE, linewidth=0, zorder=0)
+            axes.axvspan(edges[index], edges[index + 1], color=UNSTABLE_SHADE, linewidth=0, zorder=0)
         axes.set_title(f"{rule} (shaded: unstable)" if unstable.any() else rule)
         axes.set_ylabel("Share of evidence")
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -15,6 +15,7 @@ from sprl.attribution import LstmLanguageModel
 from sprl.attribution.adapt import require_supported
 from sprl.data.example import Sentence
 from sprl.errors import SprlError
+from sprl.files import open_text
 from sprl.models.loading import best_device, load_config, load_model
 from sprl.models.tokens import NO_WORD, Tokens, tokenize
 
@@ -74,10 +75,8 @@ def loader(name: str) -> Callable[[], LanguageModel]:
 
 def _load_lstm(folder: Path) -> LanguageModel:
     """`vocab.txt`, and a state dict with the names of PyTorch's word language model example."""
-    try:
-        vocabulary = (folder / "vocab.txt").read_text(encoding="utf-8-sig").split()
-    except UnicodeError:
-        raise SprlError(f"{folder / 'vocab.txt'} is not UTF-8 text.") from None
+    with open_text(folder / "vocab.txt") as file:
+        vocabulary = file.read().split()
     try:
         state = torch.load(folder / "model.pt", map_location="cpu", weights_only=True)
         (words, width), hidden = state["encoder.weight"].shape, state["decoder.weight"].shape[1]

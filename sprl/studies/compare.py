@@ -12,6 +12,7 @@ from sprl.data.example import Example
 from sprl.errors import SprlError
 from sprl.models.metrics import comparisons
 from sprl.studies.bootstrap import intervals, resample, resampled_means
+from sprl.studies.holm import holm
 
 HUMAN, MAJORITY, YES = "rating against rating", "majority answer", "always yes"
 BASELINES = {"human": HUMAN, "majority": MAJORITY, "yes": YES}
@@ -63,7 +64,7 @@ def compare_scores(entrants: Sequence[Entrant], items: pd.DataFrame) -> dict[str
 
     overall, by_property = resampled("model", "majority")
     if all("tuned" in entrant.predictions for entrant in entrants):
-        tuned = resampled("tuned", "yes")[0].drop("accuracy", level="measure").rename({"macro F1": "tuned macro F1"})
+        tuned = resampled("tuned", "yes")[0].rename("tuned {}".format, level="measure")
         overall = pd.concat([overall, tuned]).sort_index()
 
     members = defaultdict(list)
@@ -113,8 +114,3 @@ def _differences(models: list[str], means: dict[str, pd.DataFrame]) -> pd.DataFr
         return pd.DataFrame(columns=columns)
     table = pd.concat(tables, ignore_index=True)
     return table.assign(p_holm=table.groupby(_SLICE)["p"].transform(holm))[columns]
-
-
-def holm(p: pd.Series) -> pd.Series:
-    ordered = p.sort_values()
-    return (ordered * np.arange(len(p), 0, -1)).cummax().clip(upper=1).reindex(p.index)

@@ -128,6 +128,6 @@ def _tidy(
             "positive": positive,
             "negative": negative,
             "growth": growth,
-            "runaway": ~(growth <= RUNAWAY_GROWTH),  # an overflow gives NaN
+            "runaway": growth > RUNAWAY_GROWTH,
         }
     )

@@ -36,9 +36,9 @@ def word_contributions(
     With no `rules`, it uses the one that docs/faithfulness.md finds the most faithful for this kind of model.
     """
     if not rules and model.config.model_type in DECODERS:
-        table = word_contributions(model, tokenizer, readings, ["shapley"], layers, shap)
+        table = word_contributions(model, tokenizer, readings, ["shapley"], layers)
         if not table["runaway"][table["unit"] != "special"].any():
-            return table
+            return word_contributions(model, tokenizer, readings, ["shapley"], layers, shap) if shap else table
     rules = rules or ["marginal"]
     depth = model.config.num_hidden_layers
     if not layers or not all(-depth <= layer < depth for layer in layers):
@@ -63,7 +63,7 @@ def word_contributions(
             values = torch.cat([parts.focus[0], parts.bias]).cpu().double() @ contrasts
             scores = parts.logits[0].cpu().double() @ contrasts
             growth = [*parts.growth[0].tolist(), 0.0]
-            runaway = [not value <= RUNAWAY_GROWTH for value in growth]  # an overflow gives NaN
+            runaway = [value > RUNAWAY_GROWTH for value in growth]
             measured = units.assign(growth=growth, runaway=runaway)
             tables += _by_output(reading, {**labels, "method": rule, "layer": layer}, measured, values, scores)
         if shap:  # it masks words, and has nothing to say of spans, special tokens or biases

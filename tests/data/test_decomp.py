@@ -10,10 +10,11 @@ import pytest
 from sprl.cli.main import main
 from sprl.data import decomp, wheel
 from sprl.data.cache import cached, code_version
-from sprl.data.decomp import DecompSettings, load_decomp, wheel_trees
+from sprl.data.decomp import DecompSettings, load_decomp
 from sprl.data.example import SHARED_PROPERTIES
 from sprl.data.originals import V1_RATINGS, V2_RATINGS
 from sprl.data.store import load_rated, save_rated
+from sprl.data.wheel import wheel_trees
 from sprl.errors import SprlError
 from tests.data import releases
 from tests.data.releases import original_texts, tar_gz, write_files, zipped

@@ -19,7 +19,8 @@ from sprl.models.calibration import best_thresholds, with_thresholds
 from sprl.models.metrics import prediction_rows, prediction_table
 from sprl.models.run import RunFolder
 from sprl.report.dashboard import plotted, workspace
-from sprl.studies.compare import Entrant, common_test_data, compare_scores, holm
+from sprl.studies.compare import Entrant, common_test_data, compare_scores
+from sprl.studies.holm import holm
 from tests.data.toy import toy_data
 from tests.fit.reading import wandb_history
 
@@ -76,7 +77,7 @@ def test_a_tuned_model_that_knows_nothing_only_ties_with_its_baseline(examples):
     scores, _ = compared(replace(blind, predictions=with_thresholds(blind.predictions, thresholds)))
     tuned = scores.xs("tuned macro F1", level="measure")["mean"]
     assert tuned.to_dict() == pytest.approx({"a": 200 / 3, "always yes": 200 / 3})
-    assert scores.at[("a", "macro F1"), "mean"] == 0
+    assert scores.at[("a", "macro F1"), "mean"] == 0 and scores.at[("a", "tuned accuracy"), "mean"] == 50
 
 
 def test_holm_by_hand():

@@ -8,9 +8,10 @@ from scipy import stats
 from sprl.cli.main import main
 from sprl.report.findings import read_table
 from sprl.report.judgments import rating_findings
+from sprl.studies.holm import holm
 from sprl.studies.judgments.mixed import CONVERGED, SINGULAR, fit_crossed
 from sprl.studies.judgments.ratings import Ratings
-from sprl.studies.judgments.statistics import contrasts, holm, standardized
+from sprl.studies.judgments.statistics import contrasts, standardized
 from tests.judgments.simulated import pair, simulated_ratings
 
 CELL = ["position", "property", "condition"]

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from sprl.studies.holm import holm
 from sprl.studies.judgments.design import BASELINE, CELL, CONDITIONS, LEVELS, PANEL
 from sprl.studies.judgments.mixed import fit_crossed
 
@@ -42,12 +43,6 @@ def contrasts(scores: pd.DataFrame) -> pd.DataFrame:
     table = pd.DataFrame(rows)
     table.insert(table.columns.get_loc("p") + 1, "p_holm", holm(table["p"]))
     return table
-
-
-def holm(p: pd.Series) -> pd.Series:
-    """Holm's (1979) adjustment. A test that could not be made stays NaN and is not counted."""
-    ranked = p.dropna().sort_values()
-    return (ranked * np.arange(len(ranked), 0, -1)).cummax().clip(upper=1).reindex(p.index)
 
 
 def correlations(paired: pd.DataFrame) -> pd.DataFrame:
