@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -158,7 +159,8 @@ def _lines(table: pd.DataFrame, looks: Looks, x: str, y: str, row: str, column: 
 def _legend(figure: Figure, table: pd.DataFrame, looks: Looks) -> None:
     models = list(table["model"].unique())
     handles = [Line2D([], [], **looks[model]) for model in models]
-    figure.legend(handles, models, loc="outside upper center", ncols=max(1, 100 // (10 + max(map(len, models)))))
+    labels = [fill(model, 90) for model in models]  # a name can list many settings
+    figure.legend(handles, labels, loc="outside upper center", ncols=max(1, 100 // (10 + max(map(len, models)))))
 
 
 # By analysis: the table that each run saved, and how to compare them.

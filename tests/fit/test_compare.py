@@ -18,6 +18,7 @@ from sprl.errors import SprlError
 from sprl.models.calibration import best_thresholds, with_thresholds
 from sprl.models.metrics import prediction_rows, prediction_table
 from sprl.models.run import RunFolder
+from sprl.report.compare import looks_of, score_comparison
 from sprl.report.dashboard import plotted, workspace
 from sprl.studies.compare import Entrant, common_test_data, compare_scores
 from sprl.studies.holm import holm
@@ -78,6 +79,14 @@ def test_a_tuned_model_that_knows_nothing_only_ties_with_its_baseline(examples):
     tuned = scores.xs("tuned macro F1", level="measure")["mean"]
     assert tuned.to_dict() == pytest.approx({"a": 200 / 3, "always yes": 200 / 3})
     assert scores.at[("a", "macro F1"), "mean"] == 0 and scores.at[("a", "tuned accuracy"), "mean"] == 50
+
+
+def test_a_model_named_by_many_settings_fits_the_legend(examples):
+    run = entrant(examples, f"model ({', '.join(['some_setting False'] * 9)})", 0, [True] * 200)
+    tables = compare_scores([run], common_test_data([run], shared=False))
+    figure = score_comparison(tables, looks_of([run.model])).figures["by-property"]
+    figure.draw_without_rendering()
+    assert figure.legends[0].get_window_extent().width < figure.bbox.width
 
 
 def test_holm_by_hand():
